@@ -1,0 +1,1 @@
+"""Find round things in 2D laser scans."""
