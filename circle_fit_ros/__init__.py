@@ -1,1 +1,18 @@
 """Find round things in 2D laser scans."""
+
+from circle_fit_ros.config import Config
+from circle_fit_ros.detection.detector import Detector
+from circle_fit_ros.detection.hyper import HyperFit, fit_hyper
+from circle_fit_ros.detection.results import Detection, Rejection
+from circle_fit_ros.detection.scan import Scan, ScanError
+
+__all__ = [
+    "Config",
+    "Detection",
+    "Detector",
+    "HyperFit",
+    "Rejection",
+    "Scan",
+    "ScanError",
+    "fit_hyper",
+]

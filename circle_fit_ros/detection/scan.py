@@ -1,0 +1,95 @@
+"""One sweep of a lidar, under any driver's conventions."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from math import fabs, isfinite, isnan
+else:
+    from cython.cimports.libc.math import fabs, isfinite, isnan
+
+MAX_BEAMS = 100_000
+# Some drivers overshoot a full turn a little; one that reports degrees overshoots 57 times.
+MAX_SWEEP = 4 * np.pi
+
+
+class ScanError(ValueError):
+    """A scan that cannot be used. `cause` is a short name for what is wrong with it."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        super().__init__(cause, detail)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.args[1]}"
+
+
+class Scan:
+    """The fields of a sensor_msgs/LaserScan that describe its geometry.
+
+    Beam i points at `angle_min + i * angle_increment`. `ranges` is kept as float32, without a
+    copy if it already is. Raises ScanError if the scan is malformed.
+    """
+
+    def __init__(
+        self,
+        ranges: ArrayLike,
+        angle_min: float,
+        angle_increment: float,
+        range_min: float = 0.0,
+        range_max: float = np.inf,
+        intensities: ArrayLike | None = None,
+    ) -> None:
+        try:
+            self.ranges = np.ascontiguousarray(ranges, np.float32)
+            self.values = self.ranges
+            self.angle_min, self.angle_increment = angle_min, angle_increment
+            self.range_min, self.range_max = range_min, range_max
+        except (TypeError, ValueError) as error:
+            detail = f"ranges must be a flat array of numbers, and the rest numbers ({error})"
+            raise ScanError("wrong types", detail) from None
+        self.intensities = intensities
+
+        beams = len(self.values)
+        if beams == 0:
+            raise ScanError("empty scan", "it has no ranges")
+        if beams > MAX_BEAMS:
+            raise ScanError("too many beams", f"{beams} is over the limit of {MAX_BEAMS}")
+        if not (isfinite(self.angle_min) and isfinite(self.angle_increment)):
+            detail = f"angle_min is {angle_min} and angle_increment is {angle_increment}"
+            raise ScanError("non-finite angles", detail)
+        if fabs(self.angle_increment) < 1e-9:
+            raise ScanError("zero increment", f"angle_increment is {angle_increment}")
+        if fabs(self.angle_increment) * (beams - 1) > MAX_SWEEP:
+            detail = f"{beams} beams {angle_increment} rad apart; are the angles in degrees?"
+            raise ScanError("over two turns", detail)
+        if isnan(self.range_min) or not self.range_max > self.range_min:
+            detail = f"range_min is {range_min} and range_max is {range_max}"
+            raise ScanError("bad range limits", detail)
+
+        # In float32, like the ranges, so that a range of exactly range_max compares equal to it.
+        self.nearest = self.range_min if self.range_min > 0.0195 else 0.0195
+        self.limit = self.range_max if self.range_max < 1e6 else 1e6
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        geometry = [self.angle_min, self.angle_increment, self.range_min, self.range_max]
+        return Scan, (self.ranges, *geometry, self.intensities)
+
+    def is_return(self, value: float) -> bool:
+        return value >= self.nearest and value < self.limit and not 65.5325 < value < 65.5355
+
+    def angles(self) -> NDArray[np.float64]:
+        """The direction of every beam."""
+        return self.angle_min + self.angle_increment * np.arange(len(self.values), dtype=np.float64)
+
+    def usable(self) -> NDArray[np.bool_]:
+        """For every beam, whether it holds a real return."""
+        return np.array([self.is_return(self.values[i]) for i in range(len(self.values))])
+
+    def points(self) -> NDArray[np.float64]:
+        """The (n, 2) positions of the real returns."""
+        usable = self.usable()
+        angles, ranges = self.angles()[usable], self.ranges[usable]
+        return np.column_stack([ranges * np.cos(angles), ranges * np.sin(angles)])
