@@ -1,0 +1,22 @@
+"""Results as messages, without ROS: each builder is given a way to look up message classes.
+
+Making a message costs several times as much as filling one in, so the builders reuse theirs.
+Publish or serialize what `build` returns before calling it again.
+"""
+
+from importlib.resources import files
+
+from circle_fit_ros.messages.circles import CircleBuilder
+from circle_fit_ros.messages.markers import MarkerBuilder, RejectionBuilder
+from circle_fit_ros.messages.parts import Lookup
+
+__all__ = ["CircleBuilder", "Lookup", "MarkerBuilder", "RejectionBuilder", "definitions"]
+
+
+def definitions() -> dict[str, str]:
+    """The text of our .msg files, by type name, such as "circle_fit_msgs/msg/Circle"."""
+    folder = files(__name__) / "msg"
+    return {
+        f"circle_fit_msgs/msg/{name}": (folder / f"{name}.msg").read_text(encoding="utf-8")
+        for name in ("Circle", "CircleArray")
+    }
