@@ -1,24 +1,89 @@
-"""Builds the package, compiling every module that has a .pxd beside it."""
+"""Builds the package, compiling every module that has a .pxd beside it.
 
+CIRCLE_FIT_BOUNDS_CHECK=1 builds with bounds checks on, under build/checked.
+The metadata stays here because colcon fails on a [project] table in pyproject.toml.
+"""
+
+import os
+import sys
+from glob import glob
 from pathlib import Path
 
-from Cython.Build import cythonize
-from setuptools import find_packages, setup
+from setuptools import Extension, find_packages, setup
 
+try:
+    from Cython import __version__ as cython_version
+    from Cython.Build import cythonize
+except ImportError:
+    cython_version = "0"
+if cython_version.startswith("0"):
+    sys.exit(
+        "circle_fit_ros needs Cython 3.0.8 or later. From Jazzy on, rosdep installs it. Humble's"
+        " is 0.29, so there run: python3 -m pip install 'Cython>=3.0.8'"
+    )
+
+NAME = "circle_fit_ros"
+CHECKED = os.environ.get("CIRCLE_FIT_BOUNDS_CHECK") == "1"
+BUILD = "build/checked" if CHECKED else "build"
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "infer_types": True,
-    "boundscheck": False,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
     "wraparound": False,
     "cdivision": True,
     "cpow": True,
 }
-COMPILED = [str(path.with_suffix(".py")) for path in sorted(Path("circle_fit_ros").rglob("*.pxd"))]
+# No fast-math, since NaN and inf carry meaning; no -march=native, since builds get copied.
+FLAGS = ["-O0"] if CHECKED else ["-O3", "-fno-math-errno", "-g0"]
+EXTENSIONS = [
+    Extension(
+        ".".join(declarations.with_suffix("").parts),
+        [str(declarations.with_suffix(".py"))],
+        extra_compile_args=FLAGS,
+    )
+    for declarations in sorted(Path(NAME).rglob("*.pxd"))
+]
 
 setup(
-    name="circle_fit_ros",
+    name=NAME,
     version="0.1.0",
-    packages=find_packages(include=["circle_fit_ros*"]),
-    ext_modules=cythonize(COMPILED, compiler_directives=DIRECTIVES, build_dir="build"),
+    description="Find round things in 2D laser scans.",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    install_requires=["numpy>=1.21", "scipy>=1.8"],
+    extras_require={
+        "bag": [
+            "rosbags>=0.11.9,<0.12",
+            "ruamel.yaml>=0.18",
+            "lz4",
+            'backports.zstd; python_version < "3.14"',
+            "orjson",
+            "jinja2",
+        ],
+    },
+    packages=find_packages(include=[f"{NAME}*"]),
+    py_modules=["circle_fit_node"],
+    package_data={"": ["py.typed", "msg/*.msg", "*.html", "*.css", "*.js"]},
+    include_package_data=False,
+    # Quiet, because colcon parses what this script prints.
+    ext_modules=cythonize(
+        EXTENSIONS, compiler_directives=DIRECTIVES, build_dir=f"{BUILD}/c", quiet=True
+    ),
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/launch", glob("launch/*.launch.py")),
+        (f"share/{NAME}/config", glob("config/*")),
+    ],
+    entry_points={
+        "console_scripts": [
+            "circle_fit_node = circle_fit_node:main",
+            "simulated_lidar = circle_fit_node:simulated_lidar",
+            "circle-fit = circle_fit_ros.offline.command:main",
+        ],
+    },
+    zip_safe=False,
 )

@@ -1,0 +1,32 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>circle_fit_ros</name>
+  <version>0.1.0</version>
+  <description>Find round things in 2D laser scans.</description>
+  <maintainer email="maintainers@example.com">The circle_fit_ros maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <build_depend>cython3</build_depend>
+  <build_depend>python3-dev</build_depend>
+  <build_depend>python3-setuptools</build_depend>
+
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>circle_fit_msgs</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
