@@ -1,0 +1,24 @@
+cimport cython
+
+@cython.final
+cdef class Estimate:
+    cdef double x, y, radius, xx, xy, xr, yy, yr, rr
+    @cython.locals(twin=Estimate)
+    cdef Estimate copy(self)
+    cdef void widen(self, double dx, double dy, double share) noexcept
+    cdef void pad(self, double variance) noexcept
+    cdef void scale(self, double factor) noexcept
+    cdef void map(self, double a, double b, double c, double d) noexcept
+    cdef void assume_radius(self, double radius, double variance) noexcept
+    cdef void invert(self) noexcept
+    cdef void blend(self, Estimate other, double share)
+
+@cython.final
+cdef class Sighting:
+    cdef Estimate estimate
+    cdef double z, probability, rmse, arc_start, arc_span
+    cdef long long beam_count, stamp
+    cdef bint refined
+    cdef object publish(self, Estimate estimate, long long track_id, double vx, double vy)
+
+cdef double mahalanobis(double dx, double dy, double xx, double xy, double yy) noexcept

@@ -1,0 +1,126 @@
+"""A circle's centre and radius with their covariance, and the algebra on them."""
+
+from __future__ import annotations
+
+from circle_fit_ros.tracking.circle import Circle
+
+
+class Estimate:
+    """A Gaussian over (x, y, radius). The two-letter fields are its covariance."""
+
+    x: float
+    y: float
+    radius: float
+    xx: float
+    xy: float
+    xr: float
+    yy: float
+    yr: float
+    rr: float
+
+    def copy(self) -> Estimate:
+        twin = Estimate.__new__(Estimate)
+        twin.x, twin.y, twin.radius = self.x, self.y, self.radius
+        twin.xx, twin.xy, twin.xr = self.xx, self.xy, self.xr
+        twin.yy, twin.yr, twin.rr = self.yy, self.yr, self.rr
+        return twin
+
+    def widen(self, dx: float, dy: float, share: float) -> None:
+        """Allows for an error of the centre along (dx, dy), with that share of its square."""
+        self.xx += share * dx * dx
+        self.xy += share * dx * dy
+        self.yy += share * dy * dy
+
+    def pad(self, variance: float) -> None:
+        """Allows for an independent error in each of the three."""
+        self.xx += variance
+        self.yy += variance
+        self.rr += variance
+
+    def scale(self, factor: float) -> None:
+        """Multiplies the covariance."""
+        self.xx, self.xy, self.xr = factor * self.xx, factor * self.xy, factor * self.xr
+        self.yy, self.yr, self.rr = factor * self.yy, factor * self.yr, factor * self.rr
+
+    def map(self, a: float, b: float, c: float, d: float) -> None:
+        """Carries the covariance through the map [[a, b], [c, d]] of the centre."""
+        self.xx, self.xy, self.yy = (
+            a * a * self.xx + 2 * a * b * self.xy + b * b * self.yy,
+            a * c * self.xx + (a * d + b * c) * self.xy + b * d * self.yy,
+            c * c * self.xx + 2 * c * d * self.xy + d * d * self.yy,
+        )
+        self.xr, self.yr = a * self.xr + b * self.yr, c * self.xr + d * self.yr
+
+    def assume_radius(self, radius: float, variance: float) -> None:
+        """Replaces what is known of the radius, and moves the centre as their correlation says."""
+        slope_x, slope_y = self.xr / self.rr, self.yr / self.rr
+        self.x += slope_x * (radius - self.radius)
+        self.y += slope_y * (radius - self.radius)
+        self.widen(slope_x, slope_y, variance - self.rr)
+        self.radius, self.rr = radius, variance
+        self.xr, self.yr = slope_x * variance, slope_y * variance
+
+    def invert(self) -> None:
+        """Turns the covariance into its inverse, and the mean into that inverse times the mean."""
+        xx = self.yy * self.rr - self.yr * self.yr
+        xy = self.xr * self.yr - self.xy * self.rr
+        xr = self.xy * self.yr - self.xr * self.yy
+        yy = self.xx * self.rr - self.xr * self.xr
+        yr = self.xy * self.xr - self.xx * self.yr
+        rr = self.xx * self.yy - self.xy * self.xy
+        determinant = self.xx * xx + self.xy * xy + self.xr * xr
+        self.xx, self.xy, self.xr, self.yy, self.yr, self.rr = xx, xy, xr, yy, yr, rr
+        self.scale(1 / determinant)
+        self.x, self.y, self.radius = (
+            self.xx * self.x + self.xy * self.y + self.xr * self.radius,
+            self.xy * self.x + self.yy * self.y + self.yr * self.radius,
+            self.xr * self.x + self.yr * self.y + self.rr * self.radius,
+        )
+
+    def blend(self, other: Estimate, share: float) -> None:
+        """Covariance intersection, which holds however the two errors are correlated."""
+        other = other.copy()
+        # About our own mean, which keeps the digits of map coordinates.
+        x, y, radius = self.x, self.y, self.radius
+        other.x, other.y, other.radius = other.x - x, other.y - y, other.radius - radius
+        other.invert()
+        self.invert()
+        self.x, self.y, self.radius = share * other.x, share * other.y, share * other.radius
+        self.xx += share * (other.xx - self.xx)
+        self.xy += share * (other.xy - self.xy)
+        self.xr += share * (other.xr - self.xr)
+        self.yy += share * (other.yy - self.yy)
+        self.yr += share * (other.yr - self.yr)
+        self.rr += share * (other.rr - self.rr)
+        self.invert()
+        self.x, self.y, self.radius = self.x + x, self.y + y, self.radius + radius
+
+
+class Sighting:
+    """A detection in the frame of the output."""
+
+    estimate: Estimate
+    z: float
+    probability: float
+    rmse: float
+    arc_start: float
+    arc_span: float
+    beam_count: int
+    stamp: int
+    refined: bool
+
+    def publish(self, estimate: Estimate, track_id: int, vx: float, vy: float) -> Circle:
+        """The circle at `estimate`, last seen as this."""
+        xy, xr, yr = estimate.xy, estimate.xr, estimate.yr
+        covariance = (estimate.xx, xy, xr, xy, estimate.yy, yr, xr, yr, estimate.rr)
+        fields = (
+            track_id, estimate.x, estimate.y, self.z, estimate.radius, covariance, vx, vy,
+            self.probability, self.rmse, self.arc_start, self.arc_span, self.beam_count,
+            self.refined, self.stamp,
+        )  # fmt: skip
+        return tuple.__new__(Circle, fields)  # Circle(*fields) would run in the interpreter
+
+
+def mahalanobis(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:
+    """The squared length of an offset, in standard deviations of a 2x2 covariance."""
+    return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy)

@@ -1,0 +1,165 @@
+"""A bounded buffer of transforms, in place of tf2, which bags without ROS cannot use.
+
+Stamps are integer nanoseconds.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING
+
+from circle_fit_ros.tracking.clock import RESTART_JUMP, SECOND
+
+if TYPE_CHECKING:
+    from circle_fit_ros.tracking.pose import Pose, make_pose
+else:
+    from cython.cimports.circle_fit_ros.tracking.pose import Pose, make_pose
+
+MAX_FRAMES = 500
+MAX_LISTED = 20  # frames named in a message
+MAX_SAMPLES = 2000  # of one link: 40 s at 50 Hz, 2 s at 1 kHz
+# A link that is sent this slowly and has never changed is a fixed one on /tf. It is taken to
+# hold for a few periods, so that scans need not wait for each repeat.
+SLOW_PERIOD = 190_000_000
+HELD_PERIODS = 2
+
+
+def frame_name(frame_id: str) -> str:
+    """A frame id without the leading slash that ROS 1 allowed."""
+    return frame_id.lstrip("/")
+
+
+class Link:
+    """The recent poses of one frame in its parent, oldest first."""
+
+    def __init__(self, parent: str, child: str, is_static: bool) -> None:
+        self.parent, self.child, self.is_static = parent, child, is_static
+        self.changed = False
+        self.newest = 0
+        self.stamps: list[int] = []
+        self.poses: list[Pose] = []
+
+    def add(self, stamp: int, pose: Pose) -> None:
+        if self.is_static or not self.stamps or stamp < self.newest - RESTART_JUMP:
+            self.stamps, self.poses, self.newest, self.changed = [stamp], [pose], stamp, False
+            return
+        self.changed = self.changed or not pose.matches(self.poses[0])
+        self.newest = max(self.newest, stamp)
+        index = bisect_left(self.stamps, stamp)
+        if index < len(self.stamps) and self.stamps[index] == stamp:
+            self.poses[index] = pose
+            return
+        self.stamps.insert(index, stamp)
+        self.poses.insert(index, pose)
+        if len(self.stamps) > MAX_SAMPLES:
+            del self.stamps[0], self.poses[0]
+
+    def span(self) -> tuple[int, int]:
+        """The first and last moments at which a dynamic link is known."""
+        first, last = self.stamps[0], self.newest
+        period = (last - first) // max(len(self.stamps) - 1, 1)
+        if self.changed or period < SLOW_PERIOD:
+            return first, last
+        return first - HELD_PERIODS * period, last + HELD_PERIODS * period
+
+    def at(self, stamp: int) -> Pose:
+        if not self.changed or len(self.stamps) == 1:
+            return self.poses[0]
+        after = min(max(bisect_left(self.stamps, stamp), 1), len(self.stamps) - 1)
+        start, end = self.stamps[after - 1], self.stamps[after]
+        before = self.poses[after - 1]
+        return before.towards(self.poses[after], float(stamp - start) / (end - start))
+
+
+class Chain:
+    """The links from a source frame up to a common ancestor, and down to a target frame."""
+
+    def __init__(self, up: list[Link], down: list[Link]) -> None:
+        self.up, self.down = up, down
+
+    def lacking(self, first: int, last: int) -> Link | None:
+        """A link that is not known all the way from `first` to `last`, if there is one."""
+        for link in self.up + self.down:
+            if not link.is_static:
+                start, end = link.span()
+                if first < start or last > end:
+                    return link
+        return None
+
+    def latest(self) -> int:
+        """The last moment that every link has reached, which a zero stamp asks for in tf2."""
+        links = self.up + self.down
+        return min([link.newest for link in links if not link.is_static], default=0)
+
+    def at(self, stamp: int) -> Pose:
+        """The pose of the source in the target. Where a link is lacking, it is extrapolated."""
+        pose = make_pose(0, 0, 0, 0, 0, 0, 1)
+        for link in self.up:
+            pose = link.at(stamp).compose(pose)
+        for link in self.down:
+            pose = link.at(stamp).inverse().compose(pose)
+        return pose
+
+
+class TransformBuffer:
+    """The tree of frames, as /tf and /tf_static describe it."""
+
+    def __init__(self) -> None:
+        self.links: dict[str, Link] = {}  # by child, the least recently sent first
+
+    def add(self, parent: str, child: str, stamp: int, pose: Pose, is_static: bool = False) -> None:
+        """Records the pose of `child` in `parent`."""
+        parent, child = frame_name(parent), frame_name(child)
+        if parent == child or not parent or not child:
+            return
+        link = self.links.pop(child, None)
+        if link is None or link.parent != parent or link.is_static != is_static:
+            link = Link(parent, child, is_static)
+        link.add(stamp, pose)
+        self.links[child] = link
+        if len(self.links) > MAX_FRAMES:
+            # Static links go last, since they are not sent again.
+            dynamic = [name for name in self.links if not self.links[name].is_static]
+            del self.links[next(iter(dynamic or self.links))]
+
+    def chain(self, target: str, source: str) -> Chain | None:
+        """The way from `source` to `target`, or None if they are not connected."""
+        up, source_root = self.ancestry(frame_name(source))
+        down, target_root = self.ancestry(frame_name(target))
+        if source_root is None or source_root != target_root:
+            return None
+        while up and down and up[0] is down[0]:
+            del up[0], down[0]
+        return Chain(up[::-1], down)
+
+    def ancestry(self, frame: str) -> tuple[list[Link], str | None]:
+        """The links down to a frame from its root, and that root: None if they run in a circle."""
+        links: list[Link] = []
+        while len(links) <= len(self.links):
+            link = self.links.get(frame)
+            if link is None:
+                return links, frame
+            links.insert(0, link)
+            frame = link.parent
+        return links, None
+
+    def explain(self, target: str, source: str, first: int, last: int) -> str:
+        """Says why `source` cannot be put in `target` from `first` to `last`."""
+        chain = self.chain(target, source)
+        link = chain.lacking(first, last) if chain else None
+        if link is not None:
+            pair = f"{link.parent!r} to {link.child!r}"
+            if last > link.newest:
+                return f"{pair} ends {float(last - link.newest) / SECOND:.3f} s too early"
+            return f"{pair} begins {float(link.stamps[0] - first) / SECOND:.3f} s too late"
+        if not self.links:
+            return "nothing has come on /tf or /tf_static"
+        known = sorted({*self.links, *[each.parent for each in self.links.values()]})
+        listed = ", ".join(map(repr, known[:MAX_LISTED])) + ", ..." * (len(known) > MAX_LISTED)
+        return f"they are not connected; TF has {listed}"
+
+    def forget_beyond(self, stamp: int) -> None:
+        """Drops the dynamic links that have run past `stamp`: those of a replay's last lap."""
+        for child, link in list(self.links.items()):
+            if not link.is_static and link.newest > stamp:
+                del self.links[child]

@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytransform3d import rotations, transformations
+from pytransform3d.transform_manager import TransformManager
+
+from circle_fit_ros.tracking.clock import SECOND
+from circle_fit_ros.tracking.frames import MAX_FRAMES, MAX_SAMPLES, TransformBuffer
+from circle_fit_ros.tracking.pose import Pose
+
+EPOCH = 1_700_000_000 * SECOND
+MS = SECOND // 1000
+
+
+def as_pose(pq):
+    x, y, z, qw, qx, qy, qz = pq
+    return Pose(x, y, z, qx, qy, qz, qw)
+
+
+def random_pq(rng):
+    return np.r_[rng.normal(size=3), rotations.random_quaternion(rng)]
+
+
+def buffer_with(samples):
+    """odom to base, at (milliseconds, x)."""
+    buffer = TransformBuffer()
+    for time, x in samples:
+        buffer.add("odom", "base", EPOCH + time * MS, Pose(x))
+    return buffer
+
+
+def x_at(buffer, time):
+    chain, stamp = buffer.chain("odom", "base"), EPOCH + time * MS
+    return None if chain.lacking(stamp, stamp) else chain.at(stamp).x
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.integers(0, 2**32), st.floats(0, 1))
+def test_random_trees_agree_with_pytransform3d(seed, fraction):
+    rng = np.random.default_rng(seed)
+    buffer, oracle = TransformBuffer(), TransformManager()
+    offset = round(fraction * 100 * MS)
+    for index in range(1, 8):
+        parent, child = f"f{rng.integers(index)}", f"f{index}"
+        start, end = random_pq(rng), random_pq(rng)
+        if rng.random() < 0.4:
+            buffer.add(parent, child, 0, as_pose(start), True)
+            expected = start
+        else:
+            buffer.add(parent, child, EPOCH, as_pose(start))
+            buffer.add(parent, child, EPOCH + 100 * MS, as_pose(end))
+            expected = transformations.pq_slerp(start, end, offset / (100 * MS))
+        oracle.add_transform(child, parent, transformations.transform_from_pq(expected))
+    source, target = (f"f{index}" for index in rng.choice(8, 2, replace=False))
+    point = rng.normal(size=3)
+
+    pose = buffer.chain(target, source).at(EPOCH + offset)
+
+    expected = oracle.get_transform(source, target) @ np.r_[point, 1]
+    assert pose.apply(*point) == pytest.approx(expected[:3], abs=1e-9)
+    assert pose.inverse().apply(*expected[:3]) == pytest.approx(point, abs=1e-9)
+
+
+def test_a_link_is_known_only_between_its_samples():
+    buffer = buffer_with([(0, 0.0), (100, 1.0)])
+    assert [x_at(buffer, time) for time in (-1, 0, 25, 100, 101)] == [None, 0, 0.25, 1, None]
+
+
+def test_samples_may_come_out_of_order_or_twice():
+    buffer = buffer_with([(0, 0.0), (200, 2.0), (100, 9.0), (100, 5.0)])
+    assert x_at(buffer, 50) == 2.5
+
+
+def test_leading_slashes_do_not_matter():
+    buffer = TransformBuffer()
+    buffer.add("/world", "/laser", 0, Pose(1.0), True)
+    assert buffer.chain("world", "laser").at(EPOCH).x == 1
+    assert buffer.chain("/world", "/laser").at(EPOCH).x == 1
+
+
+def test_a_slow_fixed_link_holds_for_two_periods():
+    buffer = buffer_with([(0, 3.0), (500, 3.0)])
+    assert [x_at(buffer, time) for time in (-1100, -900, 1400, 1600)] == [None, 3, 3, None]
+
+
+@pytest.mark.parametrize("samples", [[(500, 3.0)], [(0, 2.0), (500, 3.0)], [(480, 3), (500, 3)]])
+def test_other_links_are_not_held(samples):
+    assert x_at(buffer_with(samples), 510) is None
+
+
+def test_a_jump_back_starts_a_link_afresh():
+    buffer = buffer_with([(0, 0.0), (5000, 1.0), (0, 7.0), (100, 8.0)])
+    assert (x_at(buffer, 50), x_at(buffer, 200)) == (7.5, None)
+
+
+def test_separate_trees_and_cycles_give_no_chain():
+    buffer = buffer_with([(0, 0.0)])
+    assert buffer.chain("map", "base") is None
+    buffer.add("base", "odom", EPOCH, Pose())
+    assert buffer.chain("odom", "base") is None
+
+
+def test_a_frame_may_change_its_parent():
+    buffer = buffer_with([(0, 0.0)])
+    buffer.add("map", "base", EPOCH, Pose(2.0))
+    assert buffer.chain("odom", "base") is None
+    assert buffer.chain("map", "base").at(EPOCH).x == 2
+
+
+def test_history_is_bounded():
+    buffer = buffer_with([(time, float(time)) for time in range(MAX_SAMPLES + 10)])
+    assert (x_at(buffer, 9), x_at(buffer, 10)) == (None, 10)
+
+
+def test_a_flood_of_frames_spares_static_and_live_ones():
+    buffer = TransformBuffer()
+    buffer.add("base", "laser", 0, Pose(), True)
+    for index in range(2 * MAX_FRAMES):
+        buffer.add("odom", f"tag{index}", EPOCH, Pose())
+        buffer.add("odom", "base", EPOCH, Pose())
+    assert buffer.chain("odom", "tag0") is None
+    assert buffer.chain("odom", "laser") is not None
+
+
+@pytest.mark.parametrize("numbers", [{"x": np.nan}, {"qz": np.inf}, {"qw": 0.0}])
+def test_numbers_that_are_no_pose_are_refused(numbers):
+    with pytest.raises(ValueError, match="finite numbers"):
+        Pose(**numbers)
