@@ -88,7 +88,7 @@ class Config:
     )
     target_frame: str = _declare("", "Frame to publish in; empty for the scan's own.")
     transform_timeout: float = _declare(
-        0.3, "How long a scan waits for its transform before it is dropped.", "s", (0, 10)
+        1.0, "How long a scan waits for its transform before it is dropped.", "s", (0, 10)
     )
     sweep_direction: str = _declare(
         "unknown",
