@@ -112,6 +112,8 @@ class Config:
             raise ValueError(
                 f"min_radius ({self.min_radius:g}) must be below max_radius ({self.max_radius:g})"
             )
+        if self.target_frame and not self.target_frame.strip("/ "):
+            raise ValueError(f"target_frame must name a frame, not {self.target_frame!r}")
         if self.min_range >= (self.max_range or math.inf):
             raise ValueError(
                 f"min_range ({self.min_range:g}) must be below max_range ({self.max_range:g})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from circle_fit_ros.config import Config
@@ -12,9 +13,11 @@ from circle_fit_ros.detection.scan import Scan, ScanError
 from circle_fit_ros.tracking.circle import Circle
 from circle_fit_ros.tracking.clock import RESTART_JUMP, SECOND, ScanClock
 from circle_fit_ros.tracking.frames import TransformBuffer, frame_name
+from circle_fit_ros.tracking.free_space import FreeSpace
 from circle_fit_ros.tracking.pose import Pose
 from circle_fit_ros.tracking.results import Result, Skip, Statistics
 from circle_fit_ros.tracking.sweep import Sweep, published
+from circle_fit_ros.tracking.tracker import Tracker
 
 __all__ = ["Circle", "Pipeline", "Pose", "Result", "Skip", "Statistics"]
 
@@ -28,6 +31,7 @@ class _Sensor:
 
     detector: Detector
     clock: ScanClock
+    space: FreeSpace
 
 
 @dataclass(slots=True)
@@ -58,6 +62,8 @@ class Pipeline:
         self._transforms = TransformBuffer()
         self._sensors: dict[str, _Sensor] = {}  # the least recently heard first
         self._waiting: list[_Detected] = []
+        self._trackers: dict[str, Tracker] = {}  # by the frame of their tracks
+        self._ids = count(1)
         self._restarted = False
 
     @property
@@ -67,7 +73,11 @@ class Pipeline:
 
     def configure(self, config: Config) -> None:
         """Changes the parameters, keeping the learnt noise, the transforms and the tracks."""
+        if not config.track or config.target_frame != self.config.target_frame:
+            self._trackers.clear()
         self.config = config
+        for tracker in self._trackers.values():
+            tracker.configure(config)
         for sensor in self._sensors.values():
             sensor.detector.configure(config)
         if not config.enabled:
@@ -92,6 +102,7 @@ class Pipeline:
             return []
         header = message.header
         stamp, frame = _stamp(header), header.frame_id
+        finished: list[Result | Skip] = []
         try:
             scan = Scan(
                 message.ranges,
@@ -101,13 +112,14 @@ class Pipeline:
                 message.range_max,
                 message.intensities,
             )
+            if self._is_restart(frame, stamp, scan):
+                finished = self._restart(stamp)
+            sensor = self._sensor(frame)
+            sensor.clock.advance(stamp, scan.ranges, now)
+            detections = sensor.detector.detect(scan)
         except ScanError as error:
-            return [*self.poll(now), self._skip(stamp, error.cause, str(error))]
+            return [*finished, *self.poll(now), self._skip(stamp, error.cause, str(error))]
 
-        finished = self._restart(stamp) if self._is_restart(frame, stamp, scan) else []
-        sensor = self._sensor(frame)
-        sensor.clock.advance(stamp, scan.ranges, now)
-        detections = sensor.detector.detect(scan)
         rejections = sensor.detector.rejections() if self.explain else []
         sweep, time = Sweep(scan, stamp), sensor.clock.time
         self._waiting.append(
@@ -149,7 +161,8 @@ class Pipeline:
         self._transforms.forget_beyond(max((stamp + ended) // 2, stamp + RESTART_JUMP))
         for frame in list(self._sensors):
             self._forget(frame)
-        self._restarted = True
+        self._trackers.clear()
+        self._ids, self._restarted = count(1), True
         self.statistics.restarts += 1
         return finished
 
@@ -158,13 +171,20 @@ class Pipeline:
         if sensor is None:
             if len(self._sensors) == MAX_SENSORS:
                 self._forget(next(iter(self._sensors)))
-            sensor = _Sensor(Detector(self.config), ScanClock())
+            sensor = _Sensor(Detector(self.config), ScanClock(), FreeSpace())
             self.statistics.watch(sensor.detector)
         self._sensors[frame] = sensor
         return sensor
 
     def _forget(self, frame: str) -> None:
         self.statistics.retire(self._sensors.pop(frame).detector)
+        if not self.config.target_frame:
+            self._trackers.pop(frame, None)
+
+    def _tracker(self, frame: str) -> Tracker:
+        if frame not in self._trackers:
+            self._trackers[frame] = Tracker(self.config, self._ids)
+        return self._trackers[frame]
 
     def _locate(self, detected: _Detected) -> bool:
         """Gives the sweep its pose in the target frame, if the transforms are there."""
@@ -179,13 +199,16 @@ class Pipeline:
             sweep.locate(chain, chain.latest())
         elif not lacking:
             sweep.locate(chain, sweep.stamp)
-        return sweep.pose is not None
+        return sweep.located
 
     def _finish(self, detected: _Detected) -> Result:
         sweep = detected.sweep
         frame = frame_name(self.config.target_frame) or detected.frame
         sightings = sweep.sightings(detected.detections)
-        tracks: list[Circle] | None = [] if self.config.track else None
+        tracks = None
+        if self.config.track:
+            tracker = self._tracker(frame)
+            tracks = tracker.update(sightings, sweep, detected.sensor.space, detected.time)
         self.statistics.scans += 1
         self.statistics.circles += len(sightings)
         restarted, self._restarted = self._restarted, False
@@ -195,7 +218,7 @@ class Pipeline:
             detected.frame,
             sweep.scan,
             detected.message,
-            sweep.pose,
+            sweep.pose if sweep.located else None,
             published(sightings),
             tracks,
             detected.rejections,

@@ -4,7 +4,7 @@ cimport cython
 cdef class Estimate:
     cdef double x, y, radius, xx, xy, xr, yy, yr, rr
     @cython.locals(twin=Estimate)
-    cdef Estimate copy(self)
+    cpdef Estimate copy(self)
     cdef void widen(self, double dx, double dy, double share) noexcept
     cdef void pad(self, double variance) noexcept
     cdef void scale(self, double factor) noexcept
@@ -15,7 +15,7 @@ cdef class Estimate:
 
 @cython.final
 cdef class Sighting:
-    cdef Estimate estimate
+    cdef readonly Estimate estimate
     cdef double z, probability, rmse, arc_start, arc_span
     cdef long long beam_count, stamp
     cdef bint refined

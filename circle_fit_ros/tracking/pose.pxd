@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double NEARLY_PARALLEL
+cdef double FARTHEST, NEARLY_PARALLEL
 
 @cython.final
 cdef class Pose:

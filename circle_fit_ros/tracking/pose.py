@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import acos, fabs, isfinite, sin, sqrt
+    from math import acos, fabs, sin, sqrt
 else:
-    from cython.cimports.libc.math import acos, fabs, isfinite, sin, sqrt
+    from cython.cimports.libc.math import acos, fabs, sin, sqrt
 
+FARTHEST = 1e9  # m; past any map, and short of overflow in the squares
 NEARLY_PARALLEL = 1 - 1e-9  # above this cosine, slerp would divide by almost nothing
 
 
@@ -29,7 +30,7 @@ class Pose:
         self.x, self.y, self.z = x, y, z
         self.qx, self.qy, self.qz, self.qw = qx, qy, qz, qw
         norm = sqrt(self.qx**2 + self.qy**2 + self.qz**2 + self.qw**2)
-        if not (isfinite(self.x + self.y + self.z + norm) and norm > 0):
+        if not (fabs(self.x) + fabs(self.y) + fabs(self.z) + norm < FARTHEST and norm > 1e-9):
             raise ValueError("a pose needs finite numbers and a quaternion that is not zero")
         self.qx /= norm
         self.qy /= norm

@@ -13,6 +13,7 @@ cdef class Sweep:
     cdef readonly Scan scan
     cdef readonly long long stamp, first, last
     cdef readonly Pose pose
+    cdef readonly bint located
     cdef long long duration
     cdef double field
     cdef bint timed, reverse

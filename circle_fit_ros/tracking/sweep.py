@@ -23,6 +23,7 @@ else:
     from cython.cimports.circle_fit_ros.tracking.pose import Pose
     from cython.cimports.libc.math import atan2, cos, fabs, hypot, pi, sin
 
+IDENTITY = Pose()
 LONGEST_SWEEP = 2.0  # seconds; a driver that claims more has its units wrong
 ELAPSED_AT_STAMP = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
@@ -36,7 +37,8 @@ class Sweep:
     def __init__(self, scan: Scan, stamp: int) -> None:
         self.scan = scan
         self.stamp = self.first = self.last = stamp
-        self.pose: Pose | None = None
+        self.located = False
+        self.pose = self.earlier = self.later = IDENTITY
 
     def set_timing(self, time_increment: float, scan_time: float, config: Config) -> None:
         """Takes the sweep's duration from the message, and its order from the parameters."""
@@ -55,7 +57,7 @@ class Sweep:
 
     def locate(self, chain: Chain, moment: int) -> None:
         """Finds the sensor at the stamp, and one sweep before and after it."""
-        self.chain = chain
+        self.chain, self.located = chain, True
         self.pose = pose = chain.at(moment)
         # The motion is taken to go on as it was: what TF says later may not have arrived yet.
         self.earlier = pose.inverse().compose(chain.at(moment - self.duration))
@@ -75,13 +77,12 @@ class Sweep:
         sighting.probability, sighting.rmse = detection.probability, detection.rmse
         sighting.arc_start, sighting.arc_span = detection.arc_start, detection.arc_span
         sighting.beam_count, sighting.refined = detection.beam_count, detection.refined
-        if self.pose is not None:
+        if self.located:
             self.place(sighting, detection)
         return sighting
 
     def place(self, sighting: Sighting, detection: Detection) -> None:
         """Moves a sighting from the scan's frame to the target frame."""
-        assert self.pose is not None
         pose, estimate = self.pose, sighting.estimate
         back_x, back_y = self.shift(self.earlier, detection.x, detection.y)
         if self.has_time(detection):
@@ -91,8 +92,8 @@ class Sweep:
         else:
             # The beam came up to a sweep before or after the stamp: a mean square of one third.
             on_x, on_y = self.shift(self.later, detection.x, detection.y)
-            estimate.widen(back_x, back_y, 1 / 6)
-            estimate.widen(on_x, on_y, 1 / 6)
+            estimate.widen(back_x, back_y, 0.5 / 3)
+            estimate.widen(on_x, on_y, 0.5 / 3)
         # Motion while the beams cross the object also stretches and shears its outline.
         crossing = detection.radius / hypot(detection.x, detection.y) / self.field
         estimate.pad((crossing * hypot(back_x, back_y)) ** 2)

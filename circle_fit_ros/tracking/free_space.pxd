@@ -1,0 +1,26 @@
+cimport cython
+
+from circle_fit_ros.detection.scan cimport Scan
+from circle_fit_ros.tracking.estimate cimport Estimate
+from circle_fit_ros.tracking.pose cimport Pose
+from circle_fit_ros.tracking.sweep cimport Sweep
+
+cdef Py_ssize_t BEARINGS, PLAIN_BEAMS
+cdef double OFF_PLANE, CLEARANCE, ENCLOSED
+cdef int OUTSIDE, HIDDEN, STRUCK, PASSED
+
+@cython.final
+cdef class FreeSpace:
+    cdef float[::1] reached
+    cdef double farthest_circle, min_range, max_range
+    cdef Py_ssize_t answered
+    cdef Sweep sweep
+    cdef Scan scan
+    cdef Pose to_scan
+    @cython.locals(beam=Py_ssize_t, bearing=Py_ssize_t)
+    cdef void observe(self, Sweep sweep, double min_range, double max_range)
+    @cython.locals(bearing=Py_ssize_t)
+    cdef Py_ssize_t bearing_of(self, Py_ssize_t beam) noexcept
+    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, middle=Py_ssize_t, side=Py_ssize_t, turn=Py_ssize_t, passed=Py_ssize_t, struck=Py_ssize_t, unknown=Py_ssize_t)
+    cdef int look_at(self, Estimate circle, double z) noexcept
+    cdef bint would_answer(self, Py_ssize_t beam, double distance) noexcept

@@ -1,0 +1,9 @@
+cimport cython
+
+cdef double UNKNOWN_SPEED, CALM, LIVELIEST, CALMING_TIME, SURPRISE
+
+@cython.final
+cdef class Motion:
+    cdef double x, y, vx, vy, pp, pv, vv, agility
+    cdef double variance_after(self, double seconds) noexcept
+    cdef void update(self, double x, double y, double variance, double seconds) noexcept

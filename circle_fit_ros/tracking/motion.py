@@ -1,0 +1,48 @@
+"""A constant-velocity Kalman filter that grows livelier when its object manoeuvres."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import exp
+else:
+    from cython.cimports.libc.math import exp
+
+UNKNOWN_SPEED = 1.5  # m/s, the spread of a new object's velocity: a brisk walk
+# Spectral densities of the acceleration in m²/s³, from a coasting cart to a swinging leg.
+CALM = 0.01
+LIVELIEST = 10.0
+CALMING_TIME = 0.15  # seconds
+SURPRISE = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
+
+
+class Motion:
+    """Both axes share one covariance of position and velocity: `pp`, `pv` and `vv`."""
+
+    def __init__(self, x: float, y: float, variance: float) -> None:
+        self.x, self.y, self.vx, self.vy = x, y, 0.0, 0.0
+        self.pp, self.pv, self.vv = variance, 0.0, UNKNOWN_SPEED**2
+        self.agility = CALM
+
+    def variance_after(self, seconds: float) -> float:
+        """The variance of the predicted position, along either axis."""
+        return self.pp + seconds * (2 * self.pv + seconds * (self.vv + seconds * self.agility / 3))
+
+    def update(self, x: float, y: float, variance: float, seconds: float) -> None:
+        """Takes in a position measured `seconds` after the last: before it, if negative."""
+        miss_x, miss_y = x - self.x - self.vx * seconds, y - self.y - self.vy * seconds
+        seconds = max(seconds, 0.0)
+        self.agility = max(self.agility * exp(-seconds / CALMING_TIME), CALM)
+        miss, expected = miss_x**2 + miss_y**2, self.variance_after(seconds) + variance
+        if seconds > 0 and miss > SURPRISE * expected:
+            # Just enough acceleration to explain the miss.
+            self.agility = min(self.agility + 3 * (miss / 2 - expected) / seconds**3, LIVELIEST)
+
+        pp = self.variance_after(seconds)
+        pv = self.pv + seconds * (self.vv + seconds * self.agility / 2)
+        gain, velocity_gain = pp / (pp + variance), pv / (pp + variance)
+        self.x += self.vx * seconds + gain * miss_x
+        self.y += self.vy * seconds + gain * miss_y
+        self.vx += velocity_gain * miss_x
+        self.vy += velocity_gain * miss_y
+        self.pp, self.pv = (1 - gain) * pp, (1 - gain) * pv
+        self.vv += seconds * self.agility - velocity_gain * pv

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from benchmarks.tracking import IN_ODOM, WALLS
+from benchmarks.tracking_rig import START, play, recorded, scan_message, simulate, tf_message
+from circle_fit_ros import Config
+from circle_fit_ros.pipeline import Pipeline
+from circle_fit_ros.simulation import SENSORS, Cylinder, Scene
+
+SENSOR = SENSORS["rplidar"]
+SCENE = Scene(cylinders=(Cylinder(1.5, 0.5, 0.2), Cylinder(0, -1.5, 0.15)), walls=WALLS)
+SCANS = [SENSOR.scan(SCENE, np.random.default_rng(seed)) for seed in range(12)]
+
+
+def stamped(stamps, frames=("laser",)):
+    return [
+        (0.1 * index, "/scan", scan_message(scan, stamp, frames[index % len(frames)]))
+        for index, (scan, stamp) in enumerate(zip(SCANS, stamps, strict=False))
+    ]
+
+
+def run(config, *laps):
+    """The results of laps that follow each other at once."""
+    events = []
+    for lap in laps:
+        offset = events[-1][0] - lap[0][0] if events else 0
+        events += [(now + offset, topic, message) for now, topic, message in lap]
+    return play(Pipeline(config), events)
+
+
+def assert_two_equal_laps(results):
+    half = len(results) // 2
+    outputs = [(result.stamp, result.circles, result.tracks) for result in results]
+    assert outputs[:half] == outputs[half:]
+    assert results[-1].tracks
+    assert [index for index, result in enumerate(results) if result.restarted] == [half]
+
+
+def test_a_looping_recording_repeats_exactly(recordings):
+    lap = list(recorded("gazebo-pillars"))
+    without_static = [event for event in lap if event[1] != "/tf_static"]
+    assert_two_equal_laps(run(IN_ODOM, lap, without_static))
+
+
+@pytest.mark.parametrize(
+    "stamps", [5 + np.arange(12) / 10, np.arange(12) / 10, 5 + np.arange(9) / 40]
+)
+def test_long_short_and_zero_based_laps_repeat_exactly(stamps):
+    assert_two_equal_laps(run(Config(track=True), stamped(stamps), stamped(stamps)))
+
+
+@pytest.mark.parametrize("delay", [-0.3, 0.0, 0.3])
+def test_a_restart_uses_the_new_transforms_whichever_comes_first(delay):
+    def lap(speed):
+        events = simulate(SENSOR, lambda _: SCENE, 2, lambda t: (speed * (t - 1), 0, 0), (0, 0.5))
+        late = [(now + delay * (topic == "/tf"), topic, message) for now, topic, message in events]
+        return sorted(late, key=lambda event: event[0])
+
+    second = run(IN_ODOM, lap(0.3), lap(-0.3))[20:]
+    assert [each.circles for each in second] == [each.circles for each in run(IN_ODOM, lap(-0.3))]
+
+
+@pytest.mark.parametrize(
+    "stamps",
+    [
+        [5.0, 5.1, 5.1, 5.2, 5.2, 5.3, 5.4, 5.4],
+        [5.0, 5.1, 5.3, 5.2, 5.5, 5.6, 5.4, 5.7],
+        [5.0, 5.1, 5.2, 5.3, 0.0, 5.5, 0.0, 5.7],
+        [0.0] * 8,
+        [5.0] * 8,
+    ],
+)
+def test_equal_zero_and_disordered_stamps_are_no_loop(stamps):
+    pipeline = Pipeline(IN_ODOM)
+    pipeline.add_transforms(tf_message("odom", "laser", 0), static=True)
+    results = play(pipeline, stamped(stamps))
+    assert [result.stamp / 1e9 for result in results] == stamps
+    assert not any(result.restarted for result in results)
+    assert [[track.id for track in result.tracks] for result in results[4:]] == [[1, 2]] * 4
+
+
+def test_a_zero_stamp_takes_the_latest_transform():
+    pipeline = Pipeline(IN_ODOM)
+    for x in (1, 2):
+        pipeline.add_transforms(tf_message("odom", "laser", START + x, (x, 0, 0)))
+    assert pipeline.push(scan_message(SCANS[0], 0), 0)[0].pose.x == 2
+
+
+def test_a_pause_changes_nothing():
+    events = stamped(5 + np.arange(12) / 10)
+    paused = [(now + 600 * (now > 0.5), topic, message) for now, topic, message in events]
+    steady, resumed = (run(Config(track=True), each) for each in (events, paused))
+    assert [each.tracks for each in steady] == [each.tracks for each in resumed]
+
+
+def test_two_sensors_may_disagree_about_the_time():
+    stamps = 5 + np.arange(12) / 10 - 3 * (np.arange(12) % 2)
+    results = run(Config(), stamped(stamps, ("front", "rear")))
+    assert not any(result.restarted for result in results[2:])
