@@ -35,12 +35,20 @@ def turn(marker: Any, yaw: float) -> None:
     orientation.z, orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)
 
 
-class MarkerBuilder:
-    """Builds the picture of the circles or, when there are tracks, of those."""
-
+class PictureBuilder:
     def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
         self._canvas = Canvas(lookup)
         self._sectors = Sectors()
+
+    def clear(self) -> Any:
+        """The MarkerArray that erases the picture."""
+        self._sectors = Sectors()
+        return self._canvas.finish()
+
+
+class MarkerBuilder(PictureBuilder):
+    """Builds the picture of the circles or, when there are tracks, of those."""
 
     def build(self, result: "Result") -> Any:
         """The MarkerArray that replaces the last one."""
@@ -83,23 +91,19 @@ def diameter(variance: float) -> float:
     return max(2 * ELLIPSE_SIGMAS * math.sqrt(max(variance, 0.0)), SMALLEST_SCALE)
 
 
-class RejectionBuilder:
+class RejectionBuilder(PictureBuilder):
     """Builds the picture of the rejected segments, in a namespace for each reason."""
-
-    def __init__(self, lookup: Lookup) -> None:
-        self._canvas = Canvas(lookup)
-        self._sectors = Sectors()
-        self._new_point = lookup("geometry_msgs/msg/Point")
 
     def build(self, result: "Result") -> Any:
         """The MarkerArray that replaces the last one, in the scan's own frame."""
+        new_point = self._lookup("geometry_msgs/msg/Point")
         for shown in self._sectors.update(result, sector_of(result)):
             self._canvas.place(shown.stamp, shown.scan_frame)
             for rejection in shown.rejections:
                 points = rejection.points[:: -(-len(rejection.points) // MOST_POINTS)].tolist()
                 dots = Style(rejection.reason, SPHERE_LIST, REJECTED_COLOR, (0.03, 0.03, 0.03))
                 self._canvas.add(dots, 0.0, 0.0, 0.0).points = [
-                    self._new_point(x=x, y=y) for x, y in points
+                    new_point(x=x, y=y) for x, y in points
                 ]
                 x, y = points[len(points) // 2]
                 label = dots._replace(type=TEXT, scale=TEXT_SCALE)

@@ -17,9 +17,11 @@ class Sector(NamedTuple):
     half_width: float
 
     def repeats(self, other: "Sector") -> bool:
-        """Whether either holds the other's middle: ends may wander, and neighbours share one."""
+        """Whether they share half of the narrower one: ends may wander, and neighbours touch."""
         apart = abs(math.remainder(self.middle - other.middle, math.tau))
-        return self.frame == other.frame and apart <= max(self.half_width, other.half_width)
+        reach = self.half_width + other.half_width
+        shared = reach - apart + max(reach - (math.tau - apart), 0)  # on both sides of the lidar
+        return self.frame == other.frame and shared >= min(self.half_width, other.half_width)
 
 
 def sector_of(result: "Result") -> Sector:

@@ -46,7 +46,9 @@ def find_python(name: str) -> str:
 
 def repair_include_paths(venv: Path) -> None:
     """The wheels' CMake files name the Python and NumPy headers of the machine that built them."""
-    code = "import numpy, sysconfig; print(sysconfig.get_path('include'), numpy.get_include(), sep=';')"
+    code = (
+        "import numpy as np, sysconfig as s; print(s.get_path('include') + ';' + np.get_include())"
+    )
     headers = subprocess.check_output([venv / "bin/python", "-c", code], text=True).strip()
     for export in venv.glob("share/*/cmake/*generator_pyExport.cmake"):
         export.write_text(re.sub(r'/opt/python/[^"]*', lambda _: headers, export.read_text()))

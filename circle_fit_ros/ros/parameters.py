@@ -1,0 +1,62 @@
+"""The node's ROS parameters, declared from config.py."""
+
+import dataclasses
+import difflib
+from collections.abc import Callable
+from typing import Any
+
+from rcl_interfaces.msg import (
+    FloatingPointRange,
+    IntegerRange,
+    ParameterDescriptor,
+    SetParametersResult,
+)
+from rclpy.exceptions import ParameterException
+from rclpy.node import Node
+
+from circle_fit_ros.config import PARAMETERS, Config, Parameter
+
+NAMES = [parameter.name for parameter in PARAMETERS]
+
+
+def describe(parameter: Parameter) -> ParameterDescriptor:
+    # Dynamic typing lets `max_radius: 1` through, and leaves it to Config to refuse wrong types.
+    descriptor = ParameterDescriptor(
+        description=parameter.description + (f" In {parameter.unit}." if parameter.unit else ""),
+        additional_constraints=" or ".join(parameter.choices),
+        dynamic_typing=True,
+    )
+    if parameter.minimum is not None:
+        low, high = parameter.type(parameter.minimum), parameter.type(parameter.maximum)
+        if parameter.type is int:
+            descriptor.integer_range = [IntegerRange(from_value=low, to_value=high, step=1)]
+        else:
+            descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
+    return descriptor
+
+
+def declare(node: Node, on_change: Callable[[Config], None]) -> Config:
+    """Declare every parameter. Returns the first Config, or raises ValueError with the reason."""
+    try:
+        node.declare_parameters("", [(p.name, p.default, describe(p)) for p in PARAMETERS])
+    except ParameterException as error:
+        raise ValueError(str(error)) from None
+    config = Config(**{name: node.get_parameter(name).value for name in NAMES})
+
+    # ROS ignores names that it does not know, since one file may serve several nodes.
+    for name in node._parameter_overrides.keys() - NAMES:
+        for meant in difflib.get_close_matches(name, NAMES, n=1, cutoff=0.8):
+            node.get_logger().warning(f"ignoring the parameter {name!r}; did you mean {meant!r}?")
+
+    def on_set(parameters: list[Any]) -> SetParametersResult:
+        nonlocal config
+        if changes := {each.name: each.value for each in parameters if each.name in NAMES}:
+            try:
+                config = dataclasses.replace(config, **changes)
+            except ValueError as error:
+                return SetParametersResult(successful=False, reason=str(error))
+            on_change(config)
+        return SetParametersResult(successful=True)
+
+    node.add_on_set_parameters_callback(on_set)
+    return config
