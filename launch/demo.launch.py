@@ -1,0 +1,27 @@
+"""Runs the node on a simulated lidar. Takes the arguments of circle_fit.launch.py too."""
+
+from launch import LaunchDescription
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription
+from launch.substitutions import LaunchConfiguration, ThisLaunchFileDir
+from launch_ros.actions import Node
+
+
+def generate_launch_description() -> LaunchDescription:
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument(
+                "sensor",
+                default_value="rplidar",
+                description="The lidar model: lds01, rplidar, ld19, hokuyo, sick or ideal.",
+            ),
+            IncludeLaunchDescription([ThisLaunchFileDir(), "/circle_fit.launch.py"]),
+            Node(
+                package="circle_fit_ros",
+                executable="simulated_lidar",
+                namespace=LaunchConfiguration("namespace"),
+                remappings=[("scan", LaunchConfiguration("scan_topic"))],
+                parameters=[{"sensor": LaunchConfiguration("sensor")}],
+                output="screen",
+            ),
+        ]
+    )
