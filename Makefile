@@ -1,0 +1,33 @@
+# Every target sets up what it needs, under .build/. See docs/development.md.
+RUN := scripts/with-ros
+PYTEST := $(RUN) python -m pytest
+SOURCE := circle_fit_ros circle_fit_node.py benchmarks setup.py $(wildcard scripts/*.py)
+PROPERTY_TESTS := $(wildcard test/detection/test_properties.py test/tracking/*propert*.py)
+
+.PHONY: demo test lint test-checked test-jazzy test-kilted test-floors parameters clean
+.NOTPARALLEL:
+
+demo:
+	$(RUN) python -m scripts.demo
+
+test: lint test-checked
+	$(PYTEST)
+
+lint:
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy $(SOURCE)
+	$(RUN) mypy --scripts-are-modules scripts/with_ros/*.py
+	for file in launch/*.py; do $(RUN) mypy $$file || exit; done
+
+test-checked:
+	CIRCLE_FIT_BOUNDS_CHECK=1 $(PYTEST) $(PROPERTY_TESTS)
+
+test-jazzy test-kilted test-floors: test-%:
+	CIRCLE_FIT_ENV=$* $(PYTEST)
+
+parameters:
+	$(RUN) python -m scripts.parameters
+
+clean:
+	rm -rf .build build
