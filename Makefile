@@ -17,7 +17,7 @@ lint:
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy $(SOURCE)
-	$(RUN) mypy --scripts-are-modules scripts/with_ros/*.py
+	MYPYPATH=scripts/with_ros $(RUN) mypy --explicit-package-bases scripts/with_ros/*.py
 	for file in launch/*.py; do $(RUN) mypy $$file || exit; done
 
 test-checked:
