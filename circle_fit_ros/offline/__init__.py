@@ -1,0 +1,1 @@
+"""The `circle-fit` command: the node's pipeline over a recording, with no ROS installed."""
