@@ -1,0 +1,67 @@
+"""A simulated recording: a robot drives a small loop in a room."""
+
+import math
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from circle_fit_ros import Scan
+from circle_fit_ros.messages.parts import set_time
+from circle_fit_ros.offline.recording import Kind, Message
+from circle_fit_ros.offline.typestore import LASER_SCAN, TF_MESSAGE, constructor
+from circle_fit_ros.simulation import SENSORS, demo_room
+
+_SENSOR = SENSORS["ld19"]
+_SCANS = 200
+_LOOP_RADIUS = 0.4  # m
+
+
+def scan_message(stamp: int, frame: str, scan: Scan) -> Any:
+    """A LaserScan; `stamp` is in nanoseconds."""
+    message = constructor(LASER_SCAN)(
+        angle_min=scan.angle_min,
+        angle_max=scan.angles()[-1],
+        angle_increment=scan.angle_increment,
+        range_min=scan.range_min,
+        range_max=scan.range_max,
+        ranges=scan.ranges,
+    )
+    message.header.frame_id = frame
+    set_time(message.header.stamp, stamp)
+    return message
+
+
+def tf_message(stamp: int, parent: str, child: str, x: float, y: float, yaw: float) -> Any:
+    """A TFMessage of one level transform."""
+    link = constructor("geometry_msgs/msg/TransformStamped")(child_frame_id=child)
+    link.header.frame_id = parent
+    set_time(link.header.stamp, stamp)
+    link.transform.translation.x, link.transform.translation.y = x, y
+    link.transform.rotation.z, link.transform.rotation.w = math.sin(yaw / 2), math.cos(yaw / 2)
+    return constructor(TF_MESSAGE)(transforms=[link])
+
+
+class Demo:
+    """Scans in `laser`, which TF links to `base_link` and `odom`."""
+
+    name = "the simulated demo"
+    topic = "/scan"
+
+    def __init__(self) -> None:
+        self.files: list[Path] = []
+        self.progress = 0.0
+
+    def messages(self, transforms: bool) -> Generator[Message, None, None]:
+        room, rng = demo_room(), np.random.default_rng(0)
+        period = round(1e9 / _SENSOR.rate)
+        if transforms:
+            yield period, Kind.TF_STATIC, tf_message(period, "base_link", "laser", 0.0, 0.0, 0.0)
+        for index in range(1, _SCANS + 1):
+            self.progress = index / _SCANS
+            time, yaw = index * period, math.tau * self.progress
+            pose = _LOOP_RADIUS * math.sin(yaw), _LOOP_RADIUS * (1 - math.cos(yaw)), yaw
+            if transforms:
+                yield time, Kind.TF, tf_message(time, "odom", "base_link", *pose)
+            yield time, Kind.SCAN, scan_message(time, "laser", _SENSOR.scan(room, rng, pose))
