@@ -20,7 +20,7 @@ MAX_LISTED = 20  # frames named in a message
 MAX_SAMPLES = 2000  # of one link: 40 s at 50 Hz, 2 s at 1 kHz
 # A link that is sent this slowly and has never changed is a fixed one on /tf. It is taken to
 # hold for a few periods, so that scans need not wait for each repeat.
-SLOW_PERIOD = 190_000_000
+SLOW_PERIOD = 400_000_000
 HELD_PERIODS = 2
 
 

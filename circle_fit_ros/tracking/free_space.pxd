@@ -12,7 +12,7 @@ cdef int OUTSIDE, HIDDEN, STRUCK, PASSED
 @cython.final
 cdef class FreeSpace:
     cdef float[::1] reached
-    cdef double farthest_circle, min_range, max_range
+    cdef double farthest_circle, min_range, max_range, first_bearing, bearing_step
     cdef Py_ssize_t answered
     cdef Sweep sweep
     cdef Scan scan

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from math import atan2, fabs, floor, hypot, pi, sqrt
+    from math import atan2, fabs, floor, fmod, hypot, pi, sqrt
 
     from circle_fit_ros.detection.scan import Scan
     from circle_fit_ros.tracking.estimate import Estimate
@@ -18,7 +18,7 @@ else:
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
     from cython.cimports.circle_fit_ros.tracking.pose import Pose
     from cython.cimports.circle_fit_ros.tracking.sweep import Sweep
-    from cython.cimports.libc.math import atan2, fabs, floor, hypot, pi, sqrt
+    from cython.cimports.libc.math import atan2, fabs, floor, fmod, hypot, pi, sqrt
 
 OUTSIDE, HIDDEN, STRUCK, PASSED = 0, 1, 2, 3
 
@@ -42,6 +42,9 @@ class FreeSpace:
         self.sweep, self.min_range, self.max_range = sweep, min_range, max_range
         self.scan: Scan = sweep.scan
         self.to_scan: Pose = sweep.pose.inverse()
+        # Some turns on, so that no bearing is negative.
+        self.first_bearing = (fmod(self.scan.angle_min / (2 * pi), 1) + 4) * BEARINGS
+        self.bearing_step = self.scan.angle_increment / (2 * pi) * BEARINGS
         for beam in range(len(self.scan.values)):
             if self.scan.is_return(self.scan.values[beam]):
                 bearing = self.bearing_of(beam)
@@ -49,8 +52,7 @@ class FreeSpace:
                 self.reached[bearing] = max(self.reached[bearing], self.scan.values[beam])
 
     def bearing_of(self, beam: int) -> int:
-        angle = self.scan.angle_min + beam * self.scan.angle_increment
-        bearing = int(floor(angle * BEARINGS / (2 * pi)))
+        bearing = int(self.first_bearing + beam * self.bearing_step)
         return bearing & (BEARINGS - 1)
 
     def look_at(self, circle: Estimate, z: float) -> int:

@@ -5,7 +5,7 @@ from circle_fit_ros.tracking.fusion cimport Fusion
 from circle_fit_ros.tracking.motion cimport Motion
 
 cdef double FINEST, POSE_JITTER, STRAY, SETTLING_TIME, SLACK, SWERVE, GATE, FARTHEST_JUMP
-cdef double COASTING_TIME, LOST
+cdef double CREEP, COASTING_TIME, LOST
 cdef long STRAYS_TO_MOVE
 
 @cython.final

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
-    from math import log, sqrt
+    from math import hypot, log, sqrt
 
     from circle_fit_ros.tracking.estimate import Estimate, Sighting, mahalanobis
     from circle_fit_ros.tracking.fusion import Fusion
@@ -16,13 +16,14 @@ else:
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate, Sighting, mahalanobis
     from cython.cimports.circle_fit_ros.tracking.fusion import Fusion
     from cython.cimports.circle_fit_ros.tracking.motion import Motion
-    from cython.cimports.libc.math import log, sqrt
+    from cython.cimports.libc.math import hypot, log, sqrt
 
 FINEST = 1e-4  # m; keeps the covariance of a noise-free or edge-on circle invertible
 POSE_JITTER = 0.01  # m that a still object may seem to move, since TF has no covariance
 STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 STRAYS_TO_MOVE = 2  # in a row; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
+CREEP = 0.08  # m/s
 COASTING_TIME = 1.5  # seconds
 LOST = 0.4  # m, the standard deviation of a predicted position
 # Matching allows for more than the covariances say: drift, a sudden start, a change of course.
@@ -59,6 +60,11 @@ class Track:
 
     def at(self, time: int, in_motion: bool) -> Estimate:
         estimate = self.fusion.estimate.copy()
+        # A lag that the errors cannot explain is real, and is made up for.
+        lag = mahalanobis(self.lag_x, self.lag_y, estimate.xx, estimate.xy, estimate.yy)
+        if lag > STRAY:
+            estimate.x += (1 - STRAY / lag) * self.lag_x
+            estimate.y += (1 - STRAY / lag) * self.lag_y
         estimate.widen(self.lag_x, self.lag_y, 1)
         if in_motion:
             age = self.age(time)
@@ -70,6 +76,8 @@ class Track:
 
     def predict(self, time: int) -> None:
         """Sets where to look for it. A landmark that has just strayed may be setting off."""
+        if self.age(time) > SETTLING_TIME / 2 and hypot(self.motion.vx, self.motion.vy) < CREEP:
+            self.moving = False  # it was hidden while it settled
         in_motion = self.moving or self.id == 0 or (self.strays > 0 and self.misses == 0)
         self.predicted = self.at(time, in_motion)
         self.slack = SLACK**2 + (SWERVE * max(self.age(time), 0.0) ** 3 / 3 if in_motion else 0.0)
@@ -133,5 +141,5 @@ class Track:
 
 def measured(sighting: Sighting) -> Estimate:
     seen = sighting.estimate.copy()
-    seen.pad(FINEST**2)
+    seen.pad(FINEST**2 + 1e-9 * (seen.xx + seen.yy + seen.rr))
     return seen

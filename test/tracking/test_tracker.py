@@ -158,7 +158,7 @@ def test_odometry_drift_is_followed():
     results = follow(lambda t: room(Cylinder(1.5, 0.01 * t, 0.15)), 20)
     found = [errors(each.tracks, [Cylinder(1.5, i / 1000, 0.15)]) for i, each in enumerate(results)]
     assert ids(results) == {1}
-    assert max(each.centre[0] for each in found[3:]) < 0.06
+    assert max(each.centre[0] for each in found[3:]) < 0.025
     assert np.mean([each.inside[0] for each in found[3:]]) > 0.9
 
 
