@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from circle_fit_ros.offline.errors import CommandError
+from circle_fit_ros.offline.errors import CommandError, DamageError
 from circle_fit_ros.offline.recording import Bag
 from test.offline.bags import (
     FORMATS,
@@ -58,6 +58,18 @@ def test_a_truncated_bag_gives_its_results_up_to_the_cut(name, rows_of, tmp_path
     before = contents(tmp_path)
     assert is_start(rows_of(bag, "truncated"), whole, 0.25)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["gazebo-pillars", "neato-moving", "lds02-mcap", "old-index.bag"])
+def test_nearly_all_before_a_cut_is_recovered_from_a_recording(name, recordings, tmp_path):
+    source, cut = storage_file(recordings / name), tmp_path / "cut"
+    whole = len(list(Bag(source, "/scan").messages(transforms=False)))
+    for share in 0.4, 0.9:
+        cut.write_bytes(source.read_bytes()[: int(share * source.stat().st_size)])
+        scans = []
+        with pytest.raises(DamageError, match="truncated"):
+            scans.extend(Bag(cut, "/scan").messages(transforms=False))
+        assert len(scans) / whole == pytest.approx(share, abs=0.04)
 
 
 def test_an_unindexed_bag_gives_all_it_has_and_the_remedy(rows_of, tmp_path):

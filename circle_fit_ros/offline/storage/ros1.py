@@ -8,6 +8,8 @@ from rosbags.rosbag1.reader import Header, RecordType, read_uint32
 from circle_fit_ros.offline.storage.base import Channel, Record
 from circle_fit_ros.offline.storage.chunked import ChunkedFile, decompress, whole
 
+_INDEX_ENTRY_SIZE = 12
+
 
 class Ros1File(ChunkedFile):
     MAGIC = b"#ROSBAG V2.0\n"
@@ -31,6 +33,8 @@ class Ros1File(ChunkedFile):
             self.channels[header.get_uint32("conn")] = channel
             return
         size = read_uint32(stream)
+        if kind == RecordType.IDXDATA:  # Early recorders stated a wrong size.
+            size = _INDEX_ENTRY_SIZE * header.get_uint32("count")
         data = self._read(stream, size)
         if kind == RecordType.CHUNK:
             data = decompress(data, header.get_string("compression"))
