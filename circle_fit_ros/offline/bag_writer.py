@@ -1,8 +1,10 @@
 """The output bag: the scans and transforms, with what the node would have published."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from rosbags.interfaces import (
     Connection,
@@ -13,7 +15,8 @@ from rosbags.interfaces import (
     QosReliability,
     QosTime,
 )
-from rosbags.rosbag2 import StoragePlugin, Writer
+from rosbags.rosbag2 import CompressionMode, StoragePlugin, Writer
+from rosbags.rosbag2.storage_sqlite3 import Sqlite3Writer
 from rosbags.typesys import get_types_from_msg
 
 from circle_fit_ros.messages import CircleBuilder, MarkerBuilder, definitions
@@ -36,6 +39,14 @@ _STATIC_QOS = Qos(
 )
 
 
+class _SqliteWriter(Sqlite3Writer):
+    def __init__(self, path: Path, compression: CompressionMode) -> None:
+        # rosbags puts the path in a URI as it is, where these characters lead to another file.
+        escaped = re.sub("[%?#]", lambda found: quote(found[0]), str(path))
+        super().__init__(Path(escaped), compression)
+        self.path = path / f"{path.name}.db3"
+
+
 class BagWriter:
     """Writes a rosbag2 folder, of MCAP or of sqlite3, which Humble plays with no plugin."""
 
@@ -45,6 +56,10 @@ class BagWriter:
         # Before Jazzy, rosbag2 cannot read the QoS of version 9.
         plugin = StoragePlugin.MCAP if mcap else StoragePlugin.SQLITE3
         self._writer = Writer(path, version=8, storage_plugin=plugin)
+        self._writer.STORAGE_PLUGINS = {
+            **Writer.STORAGE_PLUGINS,
+            StoragePlugin.SQLITE3: _SqliteWriter,
+        }
         self._writer.open()
         self._scan_topic = f"/{scan_topic.lstrip('/')}"
         self._connections: dict[str, Connection] = {}

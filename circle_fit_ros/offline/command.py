@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+import sqlite3
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -26,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _say(str(error))
     except OSError as error:
         _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except sqlite3.Error as error:
+        _say(f"cannot write {options.output}: {error}")
     except KeyboardInterrupt:
         _say("interrupted; unfinished outputs were removed")
         return INTERRUPTED

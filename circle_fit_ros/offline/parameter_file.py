@@ -26,7 +26,7 @@ def read_parameters(path: Path, node: str | None, warn: Callable[[str], None]) -
         sections = _read_sections(path)
         node = f"/{node.strip('/')}" if node else _choose_node(sections)
         own = [section for name, section in sections.items() if _matches(name, node)]
-        if sections and not own:
+        if not own:
             raise CommandError(f"no section is for {node}; there are {', '.join(sections)}")
         values = {}
         for pattern, section in sections.items():
@@ -43,6 +43,8 @@ def read_parameters(path: Path, node: str | None, warn: Callable[[str], None]) -
                     if not shared:
                         raise _at(value, problem)
                     warn(f"{path}: {_at(value, problem)}. Left to the other nodes of {pattern}")
+        if not values:
+            warn(f"{path} sets no parameter of {node}")
         return values
     except CommandError as error:
         raise CommandError(f"{path}: {error}") from None
@@ -63,6 +65,8 @@ def _read_sections(path: Path) -> dict[str, Section]:
         raise CommandError(f"line {error.problem_mark.line + 1}: not YAML: {problem}") from None
     except (YAMLError, RecursionError) as error:
         raise CommandError(f"not YAML in UTF-8: {str(error).splitlines()[0]}") from None
+    if not sections:
+        raise CommandError("it holds no parameters")
     return sections
 
 
@@ -89,7 +93,7 @@ def _entries(tree: Node) -> Iterator[tuple[str, Node]]:
             else:
                 yield str(key.value), value
     elif tree.value != "":
-        raise _at(tree, "expected `name: value` pairs, with a space after each colon")
+        raise _at(tree, "expected `name: value` pairs, with a plain space after each colon")
 
 
 def _choose_node(sections: dict[str, Section]) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import sys
 from functools import cache
 
 import pytest
@@ -13,6 +14,7 @@ from circle_fit_ros.offline.recording import Kind
 from circle_fit_ros.offline.typestore import TYPES
 
 SCANS = 40
+COMMAND = sys.executable, "-m", "circle_fit_ros.offline"
 
 
 @cache

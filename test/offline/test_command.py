@@ -12,7 +12,7 @@ import pytest
 
 from circle_fit_ros.config import PARAMETERS
 from circle_fit_ros.simulation import demo_room
-from test.offline.bags import SCANS, drive, read_rows, scans_only, write_ros2
+from test.offline.bags import COMMAND, SCANS, drive, read_rows, scans_only, write_ros2
 
 
 def python(code):
@@ -83,8 +83,7 @@ def test_a_wrong_command_line_gets_one_line(arguments, cause, circle_fit):
 
 def test_a_terminal_gets_a_progress_bar(bag):
     terminal, screen = os.openpty()
-    command = [sys.executable, "-m", "circle_fit_ros.offline", bag]
-    with subprocess.Popen(command, stdout=screen, stderr=screen):
+    with subprocess.Popen([*COMMAND, bag], stdout=screen, stderr=screen):
         os.close(screen)
         shown = b""
         with suppress(OSError):  # Linux's way to say that the other end has closed.

@@ -1,12 +1,12 @@
 import os
+import resource
 import signal
 import subprocess
-import sys
 import time
 
 import pytest
 
-from test.offline.bags import contents, drive, scans_only, storage_file, write_ros2
+from test.offline.bags import COMMAND, contents, drive, scans_only, storage_file, write_ros2
 
 OUTPUTS = [("--csv", "a.csv"), ("--report", "a.html"), ("--output", "a"), ("--output", "a.mcap")]
 
@@ -75,7 +75,7 @@ def test_an_interrupted_run_leaves_nothing_that_looks_complete(stop, tmp_path):
     bag, out = write_ros2(tmp_path / "long", scans_only(drive()) * 200), tmp_path / "out"
     out.mkdir()
     options = [word for option, name in OUTPUTS[:3] for word in (option, out / name)]
-    command = [sys.executable, "-m", "circle_fit_ros.offline", bag, *options]
+    command = [*COMMAND, bag, *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while not any(path.is_file() and path.stat().st_size for path in out.glob("*/draft")):
             assert process.poll() is None
@@ -86,3 +86,22 @@ def test_an_interrupted_run_leaves_nothing_that_looks_complete(stop, tmp_path):
         assert all(path.suffix == ".unfinished" for path in out.iterdir())
     else:
         assert (process.returncode, errors.count("\n"), list(out.iterdir())) == (130, 1, [])
+
+
+def test_a_bag_may_have_any_name(bag, circle_fit, tmp_path):
+    out = tmp_path / "run #2? 100%41"
+    assert circle_fit(bag, "--output", out).status == circle_fit(out).status == 0
+    assert set(tmp_path.iterdir()) == {bag, out}
+
+
+@pytest.mark.parametrize(("option", "name"), OUTPUTS)
+def test_a_failed_write_gets_one_line_and_leaves_nothing(option, name, bag, tmp_path):
+    outcome = subprocess.run(
+        [*COMMAND, bag, option, tmp_path / name],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        check=False,
+    )
+    assert (outcome.returncode, outcome.stderr.count(b"\n")) == (1, 1), outcome.stderr
+    assert list(tmp_path.iterdir()) == [bag]

@@ -87,6 +87,7 @@ def test_the_shipped_file_gives_the_defaults():
         (CLEAN + "    min_range: [", "line 7: not YAML"),
         (OTHER, "no section is for /circle_fit; there are /amcl"),
         (section("/**") + section("filter", "min_range: 1"), "--node"),
+        ("# nothing", "holds no parameters"),
         ("\0", "not YAML"),
         ("&a {b: *a}", "not YAML"),
         ("#" * MAX_BYTES + "\n", "too large"),
@@ -109,3 +110,9 @@ def test_a_strange_name_that_other_nodes_share_is_only_reported(read):
     warnings = []
     assert read(section("/**", "base_frame: a") + CLEAN + OTHER, warn=warnings.append) == VALUES
     assert "base_frame; the nearest is target_frame" in warnings[0]
+
+
+def test_a_file_that_sets_nothing_of_ours_is_reported(read):
+    warnings = []
+    assert read(section("/**", "use_sim_time: true") + OTHER, warn=warnings.append) == {}
+    assert "sets no parameter of /circle_fit" in warnings[0]
