@@ -53,8 +53,8 @@ class BagWriter:
     def __init__(self, path: Path, scan_topic: str, mcap: bool) -> None:
         for name, text in definitions().items():
             TYPES.register(get_types_from_msg(text, name))
-        # Before Jazzy, rosbag2 cannot read the QoS of version 9.
         plugin = StoragePlugin.MCAP if mcap else StoragePlugin.SQLITE3
+        # Before Jazzy, rosbag2 cannot read the QoS of version 9.
         self._writer = Writer(path, version=8, storage_plugin=plugin)
         self._writer.STORAGE_PLUGINS = {
             **Writer.STORAGE_PLUGINS,

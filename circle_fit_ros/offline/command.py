@@ -52,8 +52,8 @@ def _run(options: argparse.Namespace) -> int:
         if options.output:
             run.write_bag(options.output)
         run.process()
-    for line in *run.summary.lines(), *(f"{'Wrote':<9} {output.path}" for output in run.outputs):
-        print(printable(line), flush=True)
+    lines = run.summary.lines() + [f"{'Wrote':<9} {output.path}" for output in run.outputs]
+    print("\n".join(map(printable, lines)), flush=True)
     if run.summary.damage:
         _say(f"the results are partial: {run.summary.damage}")
         return PARTIAL

@@ -14,7 +14,7 @@ HEADER = (
 )
 # What a spreadsheet would run, or turn into a number, a truth value or a date.
 _NOT_TEXT = re.compile(
-    r"(?![^\W\d]).|(true|false)\s*$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d",
+    r"(?!/?[^\W\d]).|(true|false)\s*$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d",
     re.IGNORECASE | re.DOTALL,
 )
 

@@ -13,11 +13,11 @@ from circle_fit_ros.offline.values import Value, parse_value
 
 Section = dict[str, Node]  # The values by name; of a repeated name, the last, as in ROS.
 
-MAX_BYTES = 1_000_000  # Nav2's file for a whole robot is about 15 kB.
+MAX_BYTES = 1_000_000  # A whole robot's file has some tens of kilobytes.
 _NODE_NAME = "circle_fit"
 _SECTION_KEY = "ros__parameters"
 _PARAMETERS = {parameter.name: parameter for parameter in PARAMETERS}
-_EVERY_NODES = ("use_sim_time", "start_type_description_service", "qos_overrides")
+_BUILT_IN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
 def read_parameters(path: Path, node: str | None, warn: Callable[[str], None]) -> dict[str, Value]:
@@ -27,7 +27,9 @@ def read_parameters(path: Path, node: str | None, warn: Callable[[str], None]) -
         node = f"/{node.strip('/')}" if node else _choose_node(sections)
         own = [section for name, section in sections.items() if _matches(name, node)]
         if not own:
-            raise CommandError(f"no section is for {node}; there are {', '.join(sections)}")
+            raise CommandError(
+                f"no section is for {node}; --node chooses among {', '.join(sections)}"
+            )
         values = {}
         for pattern, section in sections.items():
             if not _matches(pattern, node):
@@ -36,13 +38,12 @@ def read_parameters(path: Path, node: str | None, warn: Callable[[str], None]) -
             for name, value in section.items():
                 if name in _PARAMETERS:
                     values[name] = _parse_node(name, value)
-                elif name.partition(".")[0] not in _EVERY_NODES:
-                    problem = (
-                        f"unknown parameter {name}; the nearest is {nearest(name, _PARAMETERS)}"
-                    )
+                elif name.partition(".")[0] not in _BUILT_IN:
+                    known = nearest(name, _PARAMETERS)
+                    unknown = _at(value, f"unknown parameter {name}; the nearest is {known}")
                     if not shared:
-                        raise _at(value, problem)
-                    warn(f"{path}: {_at(value, problem)}. Left to the other nodes of {pattern}")
+                        raise unknown
+                    warn(f"{path}: {unknown}. Left to the other nodes of {pattern}")
         if not values:
             warn(f"{path} sets no parameter of {node}")
         return values
@@ -119,7 +120,7 @@ def _choose_node(sections: dict[str, Section]) -> str:
 
 
 def _looks_like_ours(section: Section) -> bool:
-    names = [name for name in section if name not in _EVERY_NODES]
+    names = [name for name in section if name not in _BUILT_IN]
     return 2 * sum(name in _PARAMETERS for name in names) > len(names)
 
 

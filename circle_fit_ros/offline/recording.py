@@ -82,7 +82,7 @@ class Bag:
             }
             # Foxy writes the folder's name before each file's.
             parts = [folder / Path(name).name for name in contents["relative_file_paths"]]
-        except (FileNotFoundError, YAMLError, LookupError, TypeError):
+        except (FileNotFoundError, YAMLError, LookupError, TypeError, ValueError):
             parts = []
         if not parts:
             self._flaw = f"{folder} has no valid metadata.yaml (`ros2 bag reindex` repairs it)"

@@ -33,13 +33,10 @@ class Summary:
         statistics = self.statistics
         near, far = (f"{1000 * statistics.noise_at(each):.1f} mm" for each in _NOISE_RANGES)
         skipped = ", ".join(f"{count:,} {cause}" for cause, count in statistics.skipped.items())
+        average = statistics.circles / statistics.scans
         facts = [
             ("Scans", f"{statistics.scans:,}", f"in {self.duration:,.1f} s"),
-            (
-                "Circles",
-                f"{statistics.circles:,}",
-                f"({statistics.circles / statistics.scans:.2f} a scan)",
-            ),
+            ("Circles", f"{statistics.circles:,}", f"({average:.2f} a scan)"),
             ("Noise", near, f"at {_NOISE_RANGES[0]} m, {far} at {_NOISE_RANGES[1]} m"),
             ("Skipped", f"{statistics.skipped.total():,}", f"({skipped})" if skipped else "scans"),
         ]

@@ -49,8 +49,8 @@ def test_stamps_are_exact(stamp):
 @pytest.mark.parametrize(
     ("frame", "marked"),
     [
-        *((frame, False) for frame in ("laser", "r1/lidar_2", "маяк", "", 'a,"b"\nc', "marker")),
-        *((frame, True) for frame in ("=1+1", "+a", "-a", "@a", "\t=1", " =1", "'a", "/laser")),
+        *((frame, False) for frame in ("laser", "/r1/lidar_2", "маяк", "", 'a,"b"\nc', "marker")),
+        *((frame, True) for frame in ("=1+1", "+a", "-a", "@a", "\t=1", " =1", "'a", "/2")),
         *((frame, True) for frame in ("007", "1e5", "1-2", "TRUE", "mar1", "Sept 2")),
     ],
 )

@@ -85,7 +85,7 @@ def test_the_shipped_file_gives_the_defaults():
         (CLEAN.replace("    track", "\ttrack"), "tab"),
         (section("/**", "max_radius:1"), "line 3: .*space after each colon"),
         (CLEAN + "    min_range: [", "line 7: not YAML"),
-        (OTHER, "no section is for /circle_fit; there are /amcl"),
+        (OTHER, "no section is for /circle_fit; --node chooses among /amcl"),
         (section("/**") + section("filter", "min_range: 1"), "--node"),
         ("# nothing", "holds no parameters"),
         ("\0", "not YAML"),

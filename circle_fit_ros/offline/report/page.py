@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from circle_fit_ros.config import PARAMETERS, Config
 from circle_fit_ros.offline.csv_writer import seconds
 from circle_fit_ros.offline.report.plots import SIDE, Points, View, histogram, ticks
-from circle_fit_ros.offline.report.samples import EvenSample, Trails
+from circle_fit_ros.offline.report.samples import MAX_TRAILS, EvenSample, Trails
 from circle_fit_ros.offline.summary import Summary
 from circle_fit_ros.pipeline import Circle, Result
 
@@ -70,7 +70,7 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        templates.globals.update(SIDE=SIDE, ticks=ticks, hypot=math.hypot)
+        templates.globals.update(SIDE=SIDE, MAX_TRAILS=MAX_TRAILS, ticks=ticks, hypot=math.hypot)
         page = templates.get_template("report.html").render(
             summary=summary,
             config=self._config,

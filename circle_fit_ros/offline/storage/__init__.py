@@ -4,6 +4,7 @@ rosbags decodes the messages, but its readers refuse a file that was cut short a
 bag's whole index in memory, so the three containers are walked here.
 """
 
+import errno
 import sqlite3
 import struct
 from collections.abc import Iterator
@@ -65,6 +66,10 @@ def open_storage(path: Path) -> Iterator[Storage]:
     except CommandError:
         raise
     except _SYMPTOMS as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise CommandError(
+                f"no room for a copy of {path}; set TMPDIR to a larger disk"
+            ) from None
         raise DamageError(f"{path} is damaged ({error})") from error
 
 
