@@ -50,7 +50,7 @@ def main(command: list[str]) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         prepare_venv(name, home)
         if name != "floors":
-            use(build_messages(home, with_tf=name != "sourced"))
+            use(build_messages(name, home))
         package = build_package(home)
     use(package)
     prepend("PATH", package / "lib/circle_fit_ros")

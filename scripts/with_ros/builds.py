@@ -21,15 +21,21 @@ PACKAGE = (
 
 def stage(files: Files, work: Path) -> None:
     """Bring work/src up to date, touching only what changed, so that only that is compiled."""
-    layout = work / digest({path: files[path] * (path.stem == "setup") for path in files})
-    if not layout.exists():  # a file came or went, or the flags changed: no leftover can be trusted
-        shutil.rmtree(work, ignore_errors=True)
-    for path, content in files.items():
-        copy = work / "src" / path
-        if not copy.exists() or copy.read_bytes() != content:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content)
-    layout.touch()
+    source, record = work / "src", work / "staged"
+    changed = {
+        path: content
+        for path, content in files.items()
+        if not (source / path).exists() or (source / path).read_bytes() != content
+    }
+    before = set(map(Path, record.read_text().splitlines())) if record.exists() else set()
+    # What was built from a file that is gone, or with other flags, would end up in the new build.
+    if work.exists() and (not before or before - files.keys() or Path("setup.py") in changed):
+        shutil.rmtree(work)
+        changed = dict(files)
+    for path, content in changed.items():
+        (source / path).parent.mkdir(parents=True, exist_ok=True)
+        (source / path).write_bytes(content)
+    record.write_text("\n".join(map(str, files)))
 
 
 def build(name: str, files: Files, home: Path, *options: str) -> Path:
@@ -43,12 +49,9 @@ def build(name: str, files: Files, home: Path, *options: str) -> Path:
         stage(files, work)
         # colcon would uninstall the files in this list from the previous install space.
         (work / "build/circle_fit_ros/install.log").unlink(missing_ok=True)
-        step(
-            f"building the {name}",
-            *("python", "-m", "colcon", "--log-base", os.devnull, "build", "--merge-install"),
-            *("--base-paths", work / "src", "--build-base", work / "build"),
-            *("--install-base", install, *options),
-        )
+        colcon = ["python", "-m", "colcon", "--log-base", os.devnull, "build", "--merge-install"]
+        bases = [f"--base-paths={work}/src", f"--build-base={work}/build"]
+        step(f"building the {name}", *colcon, *bases, f"--install-base={install}", *options)
     done.touch()
     return install
 
@@ -62,9 +65,9 @@ def as_tf2_msgs(files: Files) -> dict[Path, bytes]:
     return package
 
 
-def build_messages(home: Path, *, with_tf: bool) -> Path:
-    files = read("circle_fit_msgs/**/*")
-    if with_tf:
+def build_messages(name: str, home: Path) -> Path:
+    files = read("circle_fit_msgs/**/*", f"scripts/requirements/{name}.txt")  # new pins, new build
+    if name != "sourced":
         files |= as_tf2_msgs(files)
     return build(
         *("messages", files, home, "--cmake-args"),

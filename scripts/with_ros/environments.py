@@ -54,28 +54,35 @@ def repair_include_paths(venv: Path) -> None:
         export.write_text(re.sub(r'/opt/python/[^"]*', lambda _: headers, export.read_text()))
 
 
+def create_venv(name: str, home: Path) -> None:
+    if name in WHEELS and (sys.platform, platform.machine()) != ("linux", "x86_64"):
+        unavailable("the ROS 2 wheels are for x86-64 Linux. Install and source ROS 2.")
+    for folder in filter(Path.is_dir, list(home.iterdir())):
+        shutil.rmtree(folder)
+    system = ["--system-site-packages"] if name == "sourced" else []
+    step(f"making the {name} environment", find_python(name), "-m", "venv", *system, home / "venv")
+
+
+def install_packages(name: str, venv: Path) -> None:
+    pip = [str(venv / "bin/python"), "-m", "pip", "install", "--prefer-binary"]
+    step("installing packages", *pip, "-r", ROOT / f"scripts/requirements/{name}.txt")
+    if name in WHEELS:
+        repair_include_paths(venv)
+    packages = next(venv.glob("lib/python3*/site-packages"))
+    shutil.copy(ROOT / "scripts/with_ros/prefer_build.py", packages)
+    (packages / "prefer_build.pth").write_text("import prefer_build\n")
+
+
 def prepare_venv(name: str, home: Path) -> None:
-    """Activate home/venv. If its requirements changed, start all of `home` afresh."""
+    """Activate home/venv, with the current requirements in it."""
     venv = home / "venv"
-    done = venv / digest(read("scripts/requirements/*", "scripts/with_ros/prefer_build.py"))
-    if not done.exists():
-        if name in WHEELS and (sys.platform, platform.machine()) != ("linux", "x86_64"):
-            unavailable("the ROS 2 wheels are for x86-64 Linux. Install and source ROS 2.")
-        for folder in filter(Path.is_dir, list(home.iterdir())):
-            shutil.rmtree(folder)
-        system = ["--system-site-packages"] if name == "sourced" else []
-        step(f"making the {name} environment", find_python(name), "-m", "venv", *system, venv)
-        step(
-            "installing its packages (once; about a minute)",
-            *(venv / "bin/python", "-m", "pip", "install", "--prefer-binary"),
-            *("-r", ROOT / f"scripts/requirements/{name}.txt"),
-        )
-        if name in WHEELS:
-            repair_include_paths(venv)
-        packages = next(venv.glob("lib/python3*/site-packages"))
-        shutil.copy(ROOT / "scripts/with_ros/prefer_build.py", packages)
-        (packages / "prefer_build.pth").write_text("import prefer_build\n")
-        done.touch()
+    activate, installed = venv / "bin/activate", venv / "installed"
+    if not activate.exists() or str(venv) not in activate.read_text():  # none, or the clone moved
+        create_venv(name, home)
+    wanted = digest(read("scripts/requirements/*", "scripts/with_ros/prefer_build.py"))
+    if not installed.exists() or installed.read_text() != wanted:
+        install_packages(name, venv)
+        installed.write_text(wanted)
     prepend("PATH", venv / "bin")
     if name in WHEELS:
         prepend("AMENT_PREFIX_PATH", venv)

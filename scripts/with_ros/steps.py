@@ -24,7 +24,7 @@ def read(*patterns: str) -> dict[Path, bytes]:
 
 
 def digest(files: Files) -> str:
-    """A name for these contents. It covers the clone's place, which builds remember."""
+    """A short name for these contents."""
     return hashlib.sha256(repr((ROOT, sorted(files.items()))).encode()).hexdigest()[:12]
 
 
@@ -36,7 +36,11 @@ def step(doing: str, *command: str | Path) -> None:
     """Run a command, showing its output only if it fails. stdout stays the user's command's."""
     print(f"with-ros: {doing}", file=sys.stderr)
     done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        command,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""},  # or every start would compile again
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
     )
     if done.returncode:
         sys.stderr.buffer.write(done.stdout)
