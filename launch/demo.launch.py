@@ -1,8 +1,10 @@
 """Runs the node on a simulated lidar. Takes the arguments of circle_fit.launch.py too."""
 
+from pathlib import Path
+
 from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription
-from launch.substitutions import LaunchConfiguration, ThisLaunchFileDir
+from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
 
@@ -14,7 +16,7 @@ def generate_launch_description() -> LaunchDescription:
                 default_value="rplidar",
                 description="The lidar model: lds01, rplidar, ld19, hokuyo, sick or ideal.",
             ),
-            IncludeLaunchDescription([ThisLaunchFileDir(), "/circle_fit.launch.py"]),
+            IncludeLaunchDescription(str(Path(__file__).with_name("circle_fit.launch.py"))),
             Node(
                 package="circle_fit_ros",
                 executable="simulated_lidar",

@@ -1,5 +1,7 @@
 """Plays a bag into the node. Takes the arguments of circle_fit.launch.py too."""
 
+from pathlib import Path
+
 from launch import LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
@@ -9,7 +11,7 @@ from launch.actions import (
     Shutdown,
 )
 from launch.conditions import IfCondition
-from launch.substitutions import LaunchConfiguration, ThisLaunchFileDir
+from launch.substitutions import LaunchConfiguration
 
 HEAD_START = "3"  # s for the node to start and subscribe, so that it misses no scan
 
@@ -29,7 +31,7 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("rate", default_value="1.0", description="Playback speed."),
             DeclareLaunchArgument("loop", default_value="false", description="Whether to repeat."),
             IncludeLaunchDescription(
-                [ThisLaunchFileDir(), "/circle_fit.launch.py"],
+                str(Path(__file__).with_name("circle_fit.launch.py")),
                 launch_arguments=[("use_sim_time", "true")],
             ),
             OpaqueFunction(function=play),
