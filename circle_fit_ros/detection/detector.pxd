@@ -1,7 +1,25 @@
 cimport cython
 
+from circle_fit_ros.detection.arc cimport Arc
+from circle_fit_ros.detection.noise cimport NoiseModel
+from circle_fit_ros.detection.report cimport Report
+from circle_fit_ros.detection.samples cimport Samples
+from circle_fit_ros.detection.scan cimport Scan
+from circle_fit_ros.detection.segmentation cimport Segmenter
+from circle_fit_ros.detection.verdict cimport Verdict
+
 @cython.final
 cdef class Detector:
     cdef readonly object config
-    cdef object rejected, counts
-    cdef double noise
+    cdef Samples samples
+    cdef NoiseModel noise
+    cdef Segmenter segmenter
+    cdef Arc arc
+    cdef Verdict verdict
+    cdef Report report
+    cdef bint refine
+    cdef double min_probability, min_range, max_range
+    cdef Py_ssize_t[::1] counts
+
+    cpdef list detect(self, Scan scan)
+    cdef int examine(self, Py_ssize_t start, Py_ssize_t stop) except -1

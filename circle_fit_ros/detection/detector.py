@@ -1,68 +1,120 @@
-"""Scan in, circles out: clusters at range gaps, kept where the Hyper fit is tight."""
+"""Scan in, circles out."""
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from circle_fit_ros.config import Config
-from circle_fit_ros.detection.hyper import fit_hyper
+from circle_fit_ros.detection.reasons import NAMES
 from circle_fit_ros.detection.results import Rejection
-from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.detection.silhouette import END_NAMES
 
 if TYPE_CHECKING:
+    from circle_fit_ros.detection import reasons
+    from circle_fit_ros.detection.arc import MIN_SAMPLES, Arc
+    from circle_fit_ros.detection.noise import NoiseModel
+    from circle_fit_ros.detection.report import Report
     from circle_fit_ros.detection.results import Detection
+    from circle_fit_ros.detection.samples import Samples
+    from circle_fit_ros.detection.scan import Scan
+    from circle_fit_ros.detection.segmentation import Segmenter
+    from circle_fit_ros.detection.verdict import Verdict
 else:
-    from cython.cimports.circle_fit_ros.detection.results import Detection
+    from cython.cimports.circle_fit_ros.detection import reasons
+    from cython.cimports.circle_fit_ros.detection.arc import MIN_SAMPLES
 
 
 class Detector:
-    """Finds circles in the scans of one sensor."""
+    """Finds circles in the scans of one sensor, and learns its noise and beam width from them.
+
+    >>> detector = Detector(Config(max_radius=0.3))
+    >>> detector.detect(Scan([2.0] * 90, angle_min=0.0, angle_increment=0.01))
+    []
+    >>> {rejection.reason for rejection in detector.rejections()}
+    {'flat'}
+    """
 
     def __init__(self, config: Config | None = None) -> None:
-        self.config = config or Config()
-        self.rejected: list[Rejection] = []
-        self.counts: Counter[str] = Counter()
-        self.noise = 0.01
+        self.samples, self.noise = Samples(), NoiseModel()
+        self.segmenter = Segmenter(self.samples, self.noise)
+        self.arc = Arc(self.segmenter)
+        self.verdict, self.report = Verdict(self.arc), Report(self.arc)
+        self.counts = np.zeros(len(NAMES), np.intp)
+        self.configure(config or Config())
 
     def configure(self, config: Config) -> None:
+        """Change the settings, and keep what has been learnt."""
         self.config = config
+        self.refine, self.min_probability = config.refine, config.min_probability
+        self.min_range, self.max_range = config.min_range, config.max_range or np.inf
+        self.noise.fixed = config.range_noise
+        self.segmenter.max_radius = config.max_radius
+        self.segmenter.brightness.minimum = config.min_intensity
+        self.verdict.configure(config)
 
-    def detect(self, scan: Scan) -> list[Detection]:
-        points, beams = scan.points(), np.flatnonzero(scan.usable())
-        gaps = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > 0.15) + 1
-        found, self.rejected = [], []
-        for cluster, indices in zip(np.split(points, gaps), np.split(beams, gaps), strict=True):
-            try:
-                fit = fit_hyper(cluster)
-            except ValueError:
-                continue
-            offsets = cluster - (fit.x, fit.y)
-            angles = np.arctan2(offsets[:, 1], offsets[:, 0])
-            span = abs(np.diff(np.unwrap(angles)).sum())
-            convex = np.hypot(fit.x, fit.y) > np.hypot(*cluster.mean(0))
-            sized = self.config.min_radius < fit.radius < self.config.max_radius
-            if not (convex and sized and len(cluster) > 4 and span > 1.5 and fit.rmse < 0.012):
-                self.rejected.append(Rejection("not round", cluster))
-                self.counts["not round"] += 1
-                continue
-            slopes = np.c_[np.cos(angles), np.sin(angles), np.ones(len(angles))]
-            c = np.linalg.inv(slopes.T @ slopes) * self.noise**2
-            circle = Detection()
-            circle.x, circle.y, circle.radius, circle.rmse = fit.x, fit.y, fit.radius, fit.rmse
-            circle.var_x, circle.cov_xy, circle.cov_xr = c[0]
-            circle.var_y, circle.cov_yr, circle.var_r = c[1, 1], c[1, 2], c[2, 2]
-            circle.arc_start = angles[len(angles) - 1 if scan.angle_increment > 0 else 0]
-            circle.arc_span, circle.probability = span, np.exp(-0.1 * (fit.rmse / self.noise) ** 2)
-            circle.beam, circle.beam_count = indices[len(indices) // 2], len(indices)
-            found.append(circle)
-        return found
+    def detect(self, scan: "Scan") -> list["Detection"]:
+        """The circles in a scan, counter-clockwise.
+
+        Raises ScanError if `min_intensity` is set and the scan has no intensities.
+        """
+        if scan is None:
+            raise TypeError("detect() needs a Scan, not None")
+        segmenter = self.segmenter
+        segmenter.count = 0
+        segmenter.brightness.load(scan)
+        self.samples.load(scan)
+        self.noise.learn(self.samples)
+        segmenter.split()
+        self.report.circles = []
+        for i in range(segmenter.count):
+            if segmenter.outcomes[i] == reasons.ACCEPTED:
+                segmenter.outcomes[i] = self.examine(segmenter.starts[i], segmenter.stops[i])
+            self.counts[segmenter.outcomes[i]] += 1
+        self.arc.footprint.update()
+        return self.report.circles
+
+    def examine(self, start: int, stop: int) -> int:
+        """Report a segment as a circle, or return the reason not to."""
+        if stop - start < MIN_SAMPLES:
+            return reasons.FEW_BEAMS
+        arc, verdict = self.arc, self.verdict
+        if self.samples.width(start, stop) > 2.2 * self.segmenter.max_radius + 0.1:
+            return reasons.TOO_WIDE
+        arc.select(start, stop)
+        if not self.min_range <= arc.distance <= self.max_range:
+            return reasons.OUT_OF_RANGE
+        verdict.judge()
+        if not (verdict.probability >= self.min_probability and verdict.probability > 0):
+            return verdict.reason
+        if self.refine:
+            circle = verdict.estimate()
+        elif verdict.hyper_agrees():
+            circle = self.report.from_hyper(verdict.refinement.hyper, verdict.rough)
+        else:
+            return reasons.SHORT_ARC
+        if not circle.is_sound():
+            return reasons.SHORT_ARC
+        self.report.add(circle, verdict.probability, self.refine)
+        return reasons.ACCEPTED
 
     def rejections(self) -> list[Rejection]:
-        return self.rejected
+        """The segments of the last scan that were not reported, each with the reason."""
+        segmenter, arc, points = self.segmenter, self.arc, np.asarray(self.samples.points)
+        rejected = []
+        for i in range(segmenter.count):
+            if segmenter.outcomes[i] != reasons.ACCEPTED:
+                start, stop = segmenter.starts[i], segmenter.stops[i]
+                arc.select(start, stop)
+                ends = END_NAMES[arc.lower.kind], END_NAMES[arc.upper.kind]
+                rejected.append(
+                    Rejection(NAMES[segmenter.outcomes[i]], points[start:stop].copy(), ends)
+                )
+        return rejected
 
     def rejection_counts(self) -> dict[str, int]:
-        return dict(self.counts)
+        """How many segments each reason has rejected, over all scans so far."""
+        return {NAMES[i]: self.counts[i] for i in range(1, len(NAMES)) if self.counts[i]}
 
     def noise_at(self, distance: float) -> float:
-        return self.noise
+        """The standard deviation of a range at this distance, as estimated so far."""
+        return self.noise.at(distance)

@@ -50,7 +50,11 @@ class Detection:
 
 @dataclass(frozen=True, eq=False)
 class Rejection:
-    """A segment that was not reported: why, and its (n, 2) points in the scan's frame."""
+    """A segment that was not reported: why, and its (n, 2) points in the scan's frame.
+
+    `ends` says what became of the beam beside its clockwise and its counter-clockwise end.
+    """
 
     reason: str
     points: NDArray[np.float64]
+    ends: tuple[str, str] = ("blocked", "blocked")

@@ -1,0 +1,28 @@
+cimport cython
+
+from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.detection.footprint cimport Footprint
+from circle_fit_ros.detection.noise cimport NoiseModel
+from circle_fit_ros.detection.samples cimport Samples
+from circle_fit_ros.detection.segmentation cimport Segmenter
+from circle_fit_ros.detection.silhouette cimport End
+
+cdef double POINTING_ERROR, ENDLESS
+cdef Py_ssize_t MIN_SAMPLES
+
+@cython.final
+cdef class Arc:
+    cdef Samples samples
+    cdef NoiseModel sensor
+    cdef Segmenter segmenter
+    cdef End lower, upper
+    cdef Py_ssize_t start, stop
+    cdef double distance, noise, sway, spacing, dim_below
+    cdef Footprint footprint
+
+    cdef void select(self, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef bint outline(self, Belief circle) noexcept
+    cdef void read_end(self, End end, Py_ssize_t index) noexcept
+    cdef bint is_mixed(self, End end) noexcept
+    cdef bint trim(self, End end) noexcept
+    cdef void trim_trail(self, End end) noexcept

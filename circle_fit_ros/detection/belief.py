@@ -1,0 +1,113 @@
+"""A Gaussian over (x, y, radius), and the likelihood that every hypothesis shares."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import exp, isfinite, log, sqrt
+else:
+    from cython.cimports.libc.math import exp, isfinite, log, sqrt
+
+ROOT_TAU = sqrt(6.283185307179586)
+# The learnt noise counts as this many residuals against a surface that seems rougher.
+ROUGHNESS_DOUBT = 6.0
+
+
+def roughness(misfit: float, freedom: float) -> float:
+    """A surface's variance over the sensor's, given its chi-square and degrees of freedom."""
+    return max(1.0, (misfit + ROUGHNESS_DOUBT) / (freedom + ROUGHNESS_DOUBT))
+
+
+def log_likelihood(misfit: float, freedom: float) -> float:
+    """Gaussian up to the expected chi-square, then Student's: the surface may be rough."""
+    if misfit <= freedom:
+        return -misfit / 2
+    return -(freedom + (freedom + ROUGHNESS_DOUBT) * log(roughness(misfit, freedom))) / 2
+
+
+def normal_density(offset: float, variance: float) -> float:
+    exponent = offset * offset / (2 * variance)
+    return exp(-exponent) / (ROOT_TAU * sqrt(variance)) if exponent < 200 else 0.0
+
+
+class Belief:
+    """A mean and a symmetric matrix. A direction (x, y, radius) names a linear function of it."""
+
+    x: float
+    y: float
+    radius: float
+    xx: float
+    xy: float
+    xr: float
+    yy: float
+    yr: float
+    rr: float
+
+    def copy(self, other: "Belief") -> None:
+        self.x, self.y, self.radius = other.x, other.y, other.radius
+        self.xx, self.xy, self.xr = other.xx, other.xy, other.xr
+        self.yy, self.yr, self.rr = other.yy, other.yr, other.rr
+
+    def clear(self) -> None:
+        self.xx = self.xy = self.xr = self.yy = self.yr = self.rr = 0
+
+    def add(self, other: "Belief") -> None:
+        self.xx, self.xy, self.xr = self.xx + other.xx, self.xy + other.xy, self.xr + other.xr
+        self.yy, self.yr, self.rr = self.yy + other.yy, self.yr + other.yr, self.rr + other.rr
+
+    def accumulate(self, x: float, y: float, radius: float, weight: float) -> None:
+        """Add a direction's weighted outer product to the matrix."""
+        self.xx += weight * x * x
+        self.xy += weight * x * y
+        self.xr += weight * x * radius
+        self.yy += weight * y * y
+        self.yr += weight * y * radius
+        self.rr += weight * radius * radius
+
+    def sandwich(self, outer: "Belief") -> None:
+        """Multiply the matrix by another on both sides."""
+        o = outer
+        xx = self.variance_along(o.xx, o.xy, o.xr)
+        yy = self.variance_along(o.xy, o.yy, o.yr)
+        rr = self.variance_along(o.xr, o.yr, o.rr)
+        xy = (self.variance_along(o.xx + o.xy, o.xy + o.yy, o.xr + o.yr) - xx - yy) / 2
+        xr = (self.variance_along(o.xx + o.xr, o.xy + o.yr, o.xr + o.rr) - xx - rr) / 2
+        yr = (self.variance_along(o.xy + o.xr, o.yy + o.yr, o.yr + o.rr) - yy - rr) / 2
+        self.xx, self.xy, self.xr, self.yy, self.yr, self.rr = xx, xy, xr, yy, yr, rr
+
+    def is_sound(self) -> bool:
+        """Whether it is a finite circle with a positive definite covariance."""
+        minor = self.xx * self.yy - self.xy * self.xy
+        tied = self.yy * self.xr**2 - 2 * self.xy * self.xr * self.yr + self.xx * self.yr**2
+        finite = isfinite(self.x + self.y + self.radius + self.xx + self.yy + self.rr)
+        return finite and self.radius > 0 and self.xx > 0 and minor > 0 and self.rr * minor > tied
+
+    def invert(self) -> float:
+        """Invert the matrix in place, and return the determinant that it had."""
+        xx, xy, xr, yy, yr, rr = self.xx, self.xy, self.xr, self.yy, self.yr, self.rr
+        self.xx, self.xy, self.xr = yy * rr - yr * yr, xr * yr - xy * rr, xy * yr - xr * yy
+        self.yy, self.yr, self.rr = xx * rr - xr * xr, xy * xr - xx * yr, xx * yy - xy * xy
+        determinant = xx * self.xx + xy * self.xy + xr * self.xr
+        self.widen(1 / determinant)
+        return determinant
+
+    def widen(self, factor: float) -> None:
+        self.xx, self.xy, self.xr = self.xx * factor, self.xy * factor, self.xr * factor
+        self.yy, self.yr, self.rr = self.yy * factor, self.yr * factor, self.rr * factor
+
+    def variance_along(self, x: float, y: float, radius: float) -> float:
+        crossed = x * y * self.xy + x * radius * self.xr + y * radius * self.yr
+        return x * x * self.xx + y * y * self.yy + radius * radius * self.rr + 2 * crossed
+
+    def observe(self, x: float, y: float, radius: float, surprise: float, variance: float) -> None:
+        """Kalman's update, for a measurement whose surprise has this total variance."""
+        self.revise(x, y, radius, surprise / variance, 1 / variance)
+
+    def revise(self, x: float, y: float, radius: float, shift: float, shrink: float) -> None:
+        """Where a direction has variance v, add shift * v to its mean and take shrink * v² off."""
+        gain_x = self.xx * x + self.xy * y + self.xr * radius
+        gain_y = self.xy * x + self.yy * y + self.yr * radius
+        gain_r = self.xr * x + self.yr * y + self.rr * radius
+        self.x += shift * gain_x
+        self.y += shift * gain_y
+        self.radius += shift * gain_r
+        self.accumulate(gain_x, gain_y, gain_r, -shrink)

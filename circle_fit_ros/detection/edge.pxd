@@ -1,0 +1,16 @@
+cimport cython
+
+from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.detection.silhouette cimport End
+
+cdef Py_ssize_t NODES
+
+@cython.final
+cdef class Edge:
+    cdef double low, high, ramp, start, stop
+
+    cdef bint locate(self, End end, Belief estimate) noexcept
+    cdef void integrate(
+        self, End end, Belief belief, Belief circle, double distance, double noise, double sway,
+        double grazing
+    ) noexcept

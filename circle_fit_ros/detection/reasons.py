@@ -1,0 +1,19 @@
+"""Why a segment is not a circle."""
+
+NAMES = (
+    "accepted",
+    "too few beams",
+    "wider than max_radius allows",
+    "dimmer than min_intensity",
+    "outside the range limits",
+    "flat",
+    "corner",
+    "concave",
+    "irregular",
+    "radius out of range",
+    "beams pass through",
+    "arc too short to size",
+)
+
+ACCEPTED, FEW_BEAMS, TOO_WIDE, TOO_DIM, OUT_OF_RANGE, FLAT = 0, 1, 2, 3, 4, 5
+CORNER, CONCAVE, IRREGULAR, WRONG_RADIUS, SEEN_THROUGH, SHORT_ARC = 6, 7, 8, 9, 10, 11

@@ -1,0 +1,188 @@
+"""The posterior of a circle, given its visible arc and its silhouette.
+
+After Werman and Keren, every point of the visible arc is a possible source of each return. The
+noise lies along the beam, with a little across it, so the integral over sources is a normal
+density about the beam's own hit, widened by the surface's slope. docs/model.md has the model.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import fabs, log, sqrt
+
+    from circle_fit_ros.detection.arc import Arc
+    from circle_fit_ros.detection.belief import ROOT_TAU, Belief, log_likelihood, roughness
+    from circle_fit_ros.detection.edge import Edge
+    from circle_fit_ros.detection.hyper import FITTED, HyperFit
+    from circle_fit_ros.detection.prior import RadiusPrior
+    from circle_fit_ros.detection.silhouette import MIXED, End
+else:
+    from cython.cimports.circle_fit_ros.detection.belief import (
+        ROOT_TAU,
+        log_likelihood,
+        roughness,
+    )
+    from cython.cimports.circle_fit_ros.detection.hyper import FITTED
+    from cython.cimports.circle_fit_ros.detection.silhouette import MIXED
+    from cython.cimports.libc.math import fabs, log, sqrt
+
+# Range against bearing is vertical at a circle's edge. Over this share of the edge's own
+# uncertainty it is rounded off, as averaging over that uncertainty would do.
+EDGE_ROUNDING = 0.3
+# A step shorter than this many sigmas is the last.
+CONVERGED = 0.5
+STRAY_SIGMAS = 3.5
+MAX_TRIMS = 6
+
+
+class Refinement:
+    """Gauss-Newton steps from `circle` to `posterior`, which also yield the circle's evidence."""
+
+    prior: "RadiusPrior"
+    fitted: bool
+    concave: bool
+    rough: float
+    log_shape: float
+    wanted: float
+    trims: int
+
+    def __init__(self, arc: "Arc") -> None:
+        self.arc, self.hyper = arc, HyperFit()
+        self.circle, self.posterior = Belief(), Belief()
+        self.lower, self.upper = Edge(), Edge()
+
+    def begin(self) -> bool:
+        """Start from the Hyper fit, or from the silhouette where noise has led Hyper astray."""
+        arc, samples, hyper, circle = self.arc, self.arc.samples, self.hyper, self.circle
+        self.trims = 0
+        self.fitted = hyper.solve(samples.points, arc.start, arc.stop) == FITTED
+        middle = (arc.start + arc.stop) // 2
+        depth = hyper.x * samples.cos[middle] + hyper.y * samples.sin[middle]
+        convex = self.fitted and depth > samples.ranges[middle]
+        self.concave = self.fitted and not convex and hyper.radius < self.prior.largest
+        if arc.outline(circle) and (
+            not convex or hyper.radius < circle.radius / 2 or arc.noise > 0.03 * hyper.radius
+        ):
+            return True
+        circle.x, circle.y, circle.radius = hyper.x, hyper.y, hyper.radius
+        return convex and hyper.radius < 4 * self.prior.largest
+
+    def step(self) -> bool:
+        """Linearise about `circle`, set the posterior and evidence, and say if they are final."""
+        arc, circle, posterior = self.arc, self.circle, self.posterior
+        ranges = self.fit_ranges(arc.start, arc.stop)
+        ends = arc.lower.apply(posterior, circle, arc.noise)
+        ends *= arc.upper.apply(posterior, circle, arc.noise)
+        self.log_shape = ranges + log(ends + 1e-300)
+        self.wanted = self.prior.apply(posterior)
+
+        dx, dy = posterior.x - circle.x, posterior.y - circle.y
+        dr = posterior.radius - circle.radius
+        # The linear model holds while the circle moves by a fraction of its size.
+        share = min(1.0, 0.5 * circle.radius / (max(fabs(dx), fabs(dy), fabs(dr)) + 1e-300))
+        circle.x, circle.y = circle.x + share * dx, circle.y + share * dy
+        circle.radius += share * dr
+        if self.trim_stray(arc.lower) or self.trim_stray(arc.upper):
+            return False
+        limit = CONVERGED * CONVERGED
+        return (
+            share == 1
+            and dr * dr < limit * posterior.rr
+            and dx * dx + dy * dy < limit * (posterior.xx + posterior.yy)
+        )
+
+    def smear(self) -> float:
+        """The squared half-chord within which the beam's footprint overlaps the edge."""
+        width = min(self.arc.footprint.width * self.arc.distance, 3 * self.arc.noise)
+        return 16 / 9.0 * self.circle.radius * width
+
+    def fit_ranges(self, start: int, stop: int) -> float:
+        """Set the posterior from the ranges alone, and return the log of their evidence."""
+        arc, samples, posterior = self.arc, self.arc.samples, self.posterior
+        x, y, radius = self.circle.x, self.circle.y, self.circle.radius
+        noise, sway = arc.noise**2, arc.sway**2
+        grazing = self.smear() + EDGE_ROUNDING * radius * min(arc.spacing, arc.noise) + noise / 2
+        xx = xy = xr = yy = yr = rr = pull_x = pull_y = pull_r = misfit = log_narrowness = 0.0
+        narrowness = 1.0
+        for i in range(start, stop):
+            cos, sin = samples.cos[i], samples.sin[i]
+            aside = cos * y - sin * x
+            squared = radius * radius - aside * aside
+            rounded = max(squared, grazing)
+            half_chord = sqrt(rounded)
+            # The range residual and its slopes, all times the half-chord to keep them finite.
+            residual = (samples.ranges[i] - cos * x - sin * y) * half_chord + (
+                squared + rounded
+            ) / 2
+            slope_x, slope_y = half_chord * cos - aside * sin, half_chord * sin + aside * cos
+            weight = 1 / (noise * rounded + sway * aside * aside)
+            weighted_x, weighted_y = weight * slope_x, weight * slope_y
+            xx, xy, xr = xx + weighted_x * slope_x, xy + weighted_x * slope_y, xr + weighted_x
+            yy, yr, rr = yy + weighted_y * slope_y, yr + weighted_y, rr + weight
+            pull_x, pull_y = pull_x + weighted_x * residual, pull_y + weighted_y * residual
+            pull_r, misfit = pull_r + weight * residual, misfit + weight * residual * residual
+            narrowness *= noise * rounded * weight
+            if narrowness < 1e-100:
+                log_narrowness, narrowness = log_narrowness + log(narrowness), 1.0
+
+        # A prior ten radii wide keeps the matrix invertible on a straight run.
+        vague = 0.01 / (radius * radius)
+        posterior.xx, posterior.xy, posterior.xr = xx + vague, xy, -radius * xr
+        posterior.yy, posterior.yr, posterior.rr = yy + vague, -radius * yr, radius**2 * rr + vague
+        pull_r *= -radius
+        determinant = posterior.invert()
+        posterior.x, posterior.y, posterior.radius = x, y, radius
+        posterior.revise(pull_x, pull_y, pull_r, 1, 0)
+        misfit = max(misfit - posterior.variance_along(pull_x, pull_y, pull_r), 0.0)
+        freedom = max(stop - start - 3, 0)
+        self.rough = roughness(misfit, freedom)
+        posterior.widen(self.rough)
+        volume = ROOT_TAU**6 * narrowness / determinant
+        return log_likelihood(misfit, freedom) + (log(volume) + log_narrowness) / 2
+
+    def trim_stray(self, end: "End") -> bool:
+        """Drop an end sample that is a mixed return, or belongs to what the object touches."""
+        arc, circle = self.arc, self.circle
+        behind = arc.samples.ranges[end.index] - end.tangent_range(circle)
+        dx = arc.samples.points[end.index, 0] - circle.x
+        dy = arc.samples.points[end.index, 1] - circle.y
+        outside = sqrt(dx * dx + dy * dy) - circle.radius
+        limit = STRAY_SIGMAS * sqrt(arc.noise**2 + arc.sway**2)
+        if self.trims >= MAX_TRIMS or (behind < limit and (end.bounds or outside < limit)):
+            return False
+        self.trims += 1
+        return arc.trim(end)
+
+    def integrate_edges(self) -> None:
+        """Replace the linearised open ends with their integrals, which shifts mode to mean."""
+        arc, posterior = self.arc, self.posterior
+        lower = self.lower.locate(arc.lower, posterior)
+        upper = self.upper.locate(arc.upper, posterior)
+        if not (lower or upper):
+            return
+        rough = self.rough
+        self.fit_ranges(arc.start + lower, arc.stop - upper)
+        if rough < 1.5:
+            self.learn_halo(arc.lower)
+            self.learn_halo(arc.upper)
+        if lower:
+            self.integrate_edge(self.lower, arc.lower)
+        else:
+            arc.lower.apply(posterior, self.circle, arc.noise)
+        if upper:
+            self.integrate_edge(self.upper, arc.upper)
+        else:
+            arc.upper.apply(posterior, self.circle, arc.noise)
+        self.prior.apply(posterior)
+
+    def learn_halo(self, end: "End") -> None:
+        if end.sharp and end.kind != MIXED:
+            distance = end.tangent_range(self.circle)
+            variance = self.posterior.variance_along(end.outward_x, end.outward_y, 1) / distance**2
+            surplus = end.reach - end.overhang(self.posterior) / distance
+            self.arc.footprint.observe(surplus, variance + end.gap**2 / 12 + end.softness**2)
+
+    def integrate_edge(self, edge: "Edge", end: "End") -> None:
+        arc = self.arc
+        distance, noise = arc.samples.ranges[end.index], arc.noise * sqrt(self.rough)
+        edge.integrate(end, self.posterior, self.circle, distance, noise, arc.sway, self.smear())

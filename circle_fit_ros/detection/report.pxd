@@ -1,0 +1,25 @@
+cimport cython
+
+from circle_fit_ros.detection.arc cimport Arc
+from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.detection.hyper cimport HyperFit
+from circle_fit_ros.detection.results cimport Detection
+
+cdef double OVERLAP, AGREEMENT
+cdef Py_ssize_t NEIGHBOURS
+
+@cython.final
+cdef class Report:
+    cdef Arc arc
+    cdef HyperFit ruler
+    cdef Belief first, second, difference
+    cdef list circles
+
+    cdef Belief from_hyper(self, HyperFit hyper, double rough)
+    @cython.locals(circle=Detection)
+    cdef void add(self, Belief belief, double probability, bint refined) except *
+    cdef bint overlaps(self, Detection one, Detection other) noexcept
+    cdef void merge(self, Detection kept, Detection part) noexcept
+
+cdef void read_belief(Detection circle, Belief belief) noexcept
+cdef void write_belief(Belief belief, Detection circle) noexcept

@@ -1,0 +1,18 @@
+cimport cython
+
+from circle_fit_ros.detection.belief cimport Belief
+
+cdef int BLOCKED, BEHIND, MIXED, SILENT, DIM
+cdef double BLURRED_SHARE, EDGE_BLUR, MASK_EDGES
+
+@cython.final
+cdef class End:
+    cdef int kind
+    cdef Py_ssize_t side, index, neighbour
+    cdef double cos, sin, outward_x, outward_y, gap, reach, beyond, softness, openness, hidden
+    cdef bint bounds, sharp
+
+    cdef double overhang(self, Belief circle) noexcept
+    cdef double tangent_range(self, Belief circle) noexcept
+    cdef double apply(self, Belief belief, Belief circle, double noise) noexcept
+    cdef double evidence_of_stopping(self, double length) noexcept
