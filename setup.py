@@ -4,6 +4,7 @@ CIRCLE_FIT_BOUNDS_CHECK=1 builds with bounds checks on, under build/checked.
 The metadata stays here because colcon fails on a [project] table in pyproject.toml.
 """
 
+import multiprocessing
 import os
 import sys
 from glob import glob
@@ -36,7 +37,7 @@ DIRECTIVES = {
     "cpow": True,
 }
 # No fast-math, since NaN and inf carry meaning; no -march=native, since builds get copied.
-FLAGS = ["-O0"] if CHECKED else ["-O3", "-fno-math-errno", "-g0"]
+FLAGS = ["-g0", "-O0"] if CHECKED else ["-g0", "-O2", "-fno-math-errno"]
 EXTENSIONS = [
     Extension(
         ".".join(declarations.with_suffix("").parts),
@@ -45,6 +46,18 @@ EXTENSIONS = [
     )
     for declarations in sorted(Path(NAME).rglob("*.pxd"))
 ]
+CORES = os.cpu_count() or 1
+OPTIONS = {
+    "compiler_directives": DIRECTIVES,
+    "build_dir": f"{BUILD}/c",
+    "quiet": True,  # colcon parses what this script prints
+    # Workers that are not forked would each run this script again.
+    "nthreads": CORES if multiprocessing.get_start_method() == "fork" else 0,
+}
+# Most of a module's C is Cython's own support code. From 3.1 on, one copy can serve them all.
+if not cython_version.startswith("3.0."):
+    OPTIONS["shared_utility_qualified_name"] = f"{NAME}._cython"
+    EXTENSIONS.append(Extension(f"{NAME}._cython", [], extra_compile_args=FLAGS))
 
 setup(
     name=NAME,
@@ -67,11 +80,8 @@ setup(
     py_modules=["circle_fit_node"],
     package_data={"": ["py.typed", "msg/*.msg", "*.html", "*.css", "*.js"]},
     include_package_data=False,
-    # Quiet, because colcon parses what this script prints.
-    ext_modules=cythonize(
-        EXTENSIONS, compiler_directives=DIRECTIVES, build_dir=f"{BUILD}/c", quiet=True
-    ),
-    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": str(os.cpu_count() or 1)}},
+    ext_modules=cythonize(EXTENSIONS, **OPTIONS),
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": str(CORES)}},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
