@@ -74,6 +74,7 @@ setup(
             'backports.zstd; python_version < "3.14"',
             "orjson",
             "jinja2",
+            "tqdm",
         ],
     },
     packages=find_packages(include=[f"{NAME}*"]),
