@@ -13,7 +13,7 @@ from launch.actions import (
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 
-HEAD_START = "3"  # s for the node to start and subscribe, so that it misses no scan
+HEAD_START = "2"  # s for the node to subscribe; any longer and it would report the silence
 
 
 def play(context: LaunchContext) -> list[ExecuteProcess]:
