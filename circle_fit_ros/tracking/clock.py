@@ -12,12 +12,17 @@ MAX_UNSTAMPED_STEP = 0.2  # seconds; a longer wait is a pause
 SHORTEST_LAP = 3  # scans with rising stamps; fewer may be one message sent twice
 
 
+def stamp_of(header: Any) -> int:
+    stamp = header.stamp
+    return int(stamp.sec * SECOND + stamp.nanosec)
+
+
 class ScanClock:
     """Tells a replay's new lap from disorder, and keeps time when the stamps do not."""
 
     def __init__(self) -> None:
         self.newest = 0
-        self.time = 0
+        self._time = 0
         self._stamp = 0
         self._arrival: float | None = None
         self._first: tuple[int, Any] | None = None
@@ -35,15 +40,16 @@ class ScanClock:
             and np.array_equal(ranges, self._first[1], equal_nan=True)
         )
 
-    def advance(self, stamp: int, ranges: Any, now: float) -> None:
-        """Sets `time` to the stamp or, if that is zero or stuck, moves it on as `now` did."""
+    def advance(self, stamp: int, ranges: Any, now: float) -> int:
+        """The scan's time: its stamp or, if that is zero or stuck, the last plus the wait since."""
         if self._arrival is None:
-            self._first, self.time = (stamp, ranges.copy()), stamp
+            self._first, self._time = (stamp, ranges.copy()), stamp
         elif stamp in (0, self._stamp):
-            self.time += int(min(max(now - self._arrival, 0), MAX_UNSTAMPED_STEP) * SECOND)
+            self._time += int(min(max(now - self._arrival, 0), MAX_UNSTAMPED_STEP) * SECOND)
         else:
-            self.time = stamp
+            self._time = stamp
         if stamp > self.newest:
             self.newest = stamp
             self._advances += 1
         self._stamp, self._arrival = stamp, now
+        return self._time

@@ -1,0 +1,84 @@
+"""All that is learnt from the scans of one lap of a replay, or of a live run.
+
+A new lap begins with none of it, and so gives the same results as the last.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import count
+
+from circle_fit_ros.config import Config
+from circle_fit_ros.detection.detector import Detector
+from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.tracking.clock import ScanClock
+from circle_fit_ros.tracking.frames import frame_name
+from circle_fit_ros.tracking.free_space import FreeSpace
+from circle_fit_ros.tracking.results import Statistics
+from circle_fit_ros.tracking.tracker import Tracker
+
+MAX_SENSORS = 32  # frame ids on one topic
+
+
+@dataclass(slots=True)
+class Sensor:
+    """What is remembered about one frame id."""
+
+    frame: str
+    detector: Detector
+    clock: ScanClock
+    space: FreeSpace
+
+
+class Lap:
+    """A sensor for each frame id on the topic, and a tracker for each frame of the output."""
+
+    def __init__(self, config: Config, statistics: Statistics) -> None:
+        self._config, self._statistics = config, statistics
+        self._sensors: dict[str, Sensor] = {}  # the least recently heard first
+        self._trackers: dict[str, Tracker] = {}
+        self._ids = count(1)
+
+    def configure(self, config: Config) -> None:
+        same_frame = frame_name(config.target_frame) == frame_name(self._config.target_frame)
+        if not (config.track and same_frame):
+            self._trackers.clear()
+        self._config = config
+        for tracker in self._trackers.values():
+            tracker.configure(config)
+        for sensor in self._sensors.values():
+            sensor.detector.configure(config)
+
+    def sensor(self, frame: str) -> Sensor:
+        sensor = self._sensors.pop(frame, None)
+        if sensor is None:
+            if len(self._sensors) == MAX_SENSORS:
+                self._forget(next(iter(self._sensors)))
+            sensor = Sensor(frame, Detector(self._config), ScanClock(), FreeSpace())
+            self._statistics.watch(sensor.detector)
+        self._sensors[frame] = sensor
+        return sensor
+
+    def tracker(self, frame: str) -> Tracker:
+        if frame not in self._trackers:
+            self._trackers[frame] = Tracker(self._config, self._ids)
+        return self._trackers[frame]
+
+    def is_ended_by(self, frame: str, stamp: int, scan: Scan) -> bool:
+        """Whether this scan belongs to the next lap."""
+        if not self._sensors:
+            return False
+        # Each sensor is judged by its own clock, since two on one topic may disagree.
+        sensor = self._sensors.get(frame) or next(reversed(self._sensors.values()))
+        return sensor.clock.is_restart(stamp, scan.ranges)
+
+    def end(self) -> int:
+        """Hands its counts to the statistics, and returns its newest stamp."""
+        for sensor in self._sensors.values():
+            self._statistics.retire(sensor.detector)
+        return max(sensor.clock.newest for sensor in self._sensors.values())
+
+    def _forget(self, frame: str) -> None:
+        self._statistics.retire(self._sensors.pop(frame).detector)
+        if not self._config.target_frame:
+            self._trackers.pop(frame, None)
