@@ -2,9 +2,10 @@ cimport cython
 
 @cython.final
 cdef class Estimate:
-    cdef double x, y, radius, xx, xy, xr, yy, yr, rr
+    cdef double x, y, radius, xx, xy, xr, yy, yr, rr, blur
     @cython.locals(twin=Estimate)
     cpdef Estimate copy(self)
+    cdef double trace(self) noexcept
     cdef void widen(self, double dx, double dy, double share) noexcept
     cdef void pad(self, double variance) noexcept
     cdef void scale(self, double factor) noexcept

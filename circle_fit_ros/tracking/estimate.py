@@ -6,7 +6,10 @@ from circle_fit_ros.tracking.circle import Circle
 
 
 class Estimate:
-    """A Gaussian over (x, y, radius). The two-letter fields are its covariance."""
+    """A Gaussian over (x, y, radius). The two-letter fields are its covariance.
+
+    `blur` is the share of that which comes from the sensor's motion during a sweep.
+    """
 
     x: float
     y: float
@@ -17,13 +20,18 @@ class Estimate:
     yy: float
     yr: float
     rr: float
+    blur: float
 
     def copy(self) -> Estimate:
         twin = Estimate.__new__(Estimate)
         twin.x, twin.y, twin.radius = self.x, self.y, self.radius
         twin.xx, twin.xy, twin.xr = self.xx, self.xy, self.xr
         twin.yy, twin.yr, twin.rr = self.yy, self.yr, self.rr
+        twin.blur = self.blur
         return twin
+
+    def trace(self) -> float:
+        return self.xx + self.yy + self.rr
 
     def widen(self, dx: float, dy: float, share: float) -> None:
         """Allows for an error of the centre along (dx, dy), with that share of its square."""
@@ -80,6 +88,8 @@ class Estimate:
     def blend(self, other: Estimate, share: float) -> None:
         """Covariance intersection, which holds however the two errors are correlated."""
         other = other.copy()
+        mine, theirs = (1 - share) * other.trace(), share * self.trace()
+        self.blur += theirs / (mine + theirs) * (other.blur - self.blur)
         # About our own mean, which keeps the digits of map coordinates.
         x, y, radius = self.x, self.y, self.radius
         other.x, other.y, other.radius = other.x - x, other.y - y, other.radius - radius

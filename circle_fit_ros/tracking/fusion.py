@@ -9,58 +9,91 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import hypot, sqrt
+    from math import hypot
 
     from circle_fit_ros.tracking.estimate import Estimate
 else:
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
-    from cython.cimports.libc.math import hypot, sqrt
+    from cython.cimports.libc.math import hypot
 
 NEW_VIEW = 0.05  # a step of the sensor, as a share of the range, that makes a new viewpoint
 # The shares of a detection's variance that no averaging removes.
-SHARED_IN_VIEW = 0.75
-SHARED_BY_VIEWS = 0.4
+SHARED_IN_VIEW = 0.5
+SHARED_BY_VIEWS = 0.3
+# A fit's errors curve away from its thin ellipsoid, so where two ellipsoids cross is not to be
+# trusted. Each is thickened by this share of its radius's variance.
+THICKENING = 0.2
 FADING = 0.98  # of older viewpoints at each new one, since odometry drifts
 MOVING_MEMORY = 10.0  # detections
 STILL_MEMORY = 200.0
+SMALLEST_RADIUS = 0.001  # m
 
 
 class Fusion:
-    """`estimate` is the result. A view is the offset from the object to the sensor."""
+    """`estimate` is the result. A view is the offset from the object to the sensor.
+
+    `present` averages the detections of this viewpoint, `past` the earlier viewpoints, and `mean`
+    them all. Their covariances are relative to the radius: a fit that comes out too small also
+    claims too small an error, and would otherwise outweigh the rest.
+    """
 
     def __init__(self, seen: Estimate, view_x: float, view_y: float) -> None:
-        self.estimate = self.mean = self.present = seen.copy()
+        self.estimate = self.mean = self.present = relative(seen)
         self.past: Estimate | None = None
         self.view_x, self.view_y = view_x, view_y
-        self.repeats = 0.0
-        self.weight = self.past_weight = 0.0
-        self.independent = self.past_independent = 1.0  # one over the effective number of views
+        self.repeats = self.sharpness = 0.0
+        self.past_views = self.past_sharpness = self.past_squares = 0.0
         self.add(seen, view_x, view_y)
 
     def add(self, seen: Estimate, view_x: float, view_y: float) -> None:
         if hypot(view_x - self.view_x, view_y - self.view_y) > NEW_VIEW * hypot(view_x, view_y):
-            self.past, self.past_independent = self.mean, self.independent
-            self.past_weight = FADING * self.weight
-            self.view_x, self.view_y, self.repeats = view_x, view_y, 0.0
+            self.begin_view(view_x, view_y)
         self.repeats = min(self.repeats + 1, STILL_MEMORY)
-        self.present.blend(seen, 1 / self.repeats)
+        self.present.blend(relative(seen), 1 / self.repeats)
 
         self.mean = self.present.copy()
-        self.mean.scale(SHARED_IN_VIEW + (1 - SHARED_IN_VIEW) / self.repeats)
-        # Sharper views count for more, so that driving away does not blur a landmark.
-        self.weight = self.past_weight + 1 / sqrt(self.mean.xx + self.mean.yy + self.mean.rr)
-        old = self.past_weight / self.weight
-        self.independent = old**2 * self.past_independent + (1 - old) ** 2
+        self.mean.scale(share_left(self.mean, SHARED_IN_VIEW, self.repeats))
+        self.sharpness = 1 / self.mean.trace()
+        views = self.past_views + 1
         if self.past is not None:
-            self.mean.blend(self.past, old)
+            self.mean.blend(self.past, self.past_views / views)
+        # One sharp view among many blurred ones is in effect a single view.
+        squares = self.past_squares + self.sharpness**2
+        effective = (self.past_sharpness + self.sharpness) ** 2 / squares
+        shrinkage = share_left(self.mean, SHARED_BY_VIEWS, effective) * effective / views
         self.estimate = self.mean.copy()
-        self.estimate.scale(SHARED_BY_VIEWS + (1 - SHARED_BY_VIEWS) * self.independent)
+        self.estimate.scale(shrinkage * size(self.mean) ** 2)
+
+    def begin_view(self, view_x: float, view_y: float) -> None:
+        self.past, self.past_views = self.mean, FADING * (self.past_views + 1)
+        self.past_sharpness = FADING * (self.past_sharpness + self.sharpness)
+        self.past_squares = FADING**2 * (self.past_squares + self.sharpness**2)
+        self.view_x, self.view_y, self.repeats = view_x, view_y, 0.0
 
     def move_to(self, seen: Estimate, view_x: float, view_y: float) -> None:
         """Forgets where the object was, and keeps what is known of its radius."""
         known = self.present if self.past is None else self.mean
-        self.present = seen.copy()
+        self.present = relative(seen)
         self.present.assume_radius(known.radius, known.rr)
         self.repeats = min(self.repeats, MOVING_MEMORY) if self.past is None else MOVING_MEMORY
-        self.past, self.past_weight = None, 0.0
+        self.past = None
+        self.past_views = self.past_sharpness = self.past_squares = 0.0
         self.view_x, self.view_y = view_x, view_y
+
+
+def share_left(mean: Estimate, shared: float, count: float) -> float:
+    """The share of a variance that averaging leaves. Blur repeats as long as the motion does."""
+    shared += (1 - shared) * mean.blur
+    return shared + (1 - shared) / count
+
+
+def relative(seen: Estimate) -> Estimate:
+    """A detection as it is weighed."""
+    weighed = seen.copy()
+    weighed.pad(THICKENING * seen.rr)
+    weighed.scale(1 / size(seen) ** 2)
+    return weighed
+
+
+def size(circle: Estimate) -> float:
+    return max(circle.radius, SMALLEST_RADIUS)

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double UNKNOWN_SPEED, CALM, LIVELIEST, CALMING_TIME, SURPRISE
+cdef double UNKNOWN_SPEED, CALM, LIVELIEST, CALMING_TIME, SURPRISE, WOBBLE
 
 @cython.final
 cdef class Motion:

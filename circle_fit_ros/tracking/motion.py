@@ -13,6 +13,7 @@ CALM = 0.01
 LIVELIEST = 10.0
 CALMING_TIME = 0.15  # seconds
 SURPRISE = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
+WOBBLE = 0.007  # m; at 40 Hz a stray fit would otherwise pass for a violent swerve
 
 
 class Motion:
@@ -33,7 +34,7 @@ class Motion:
         seconds = max(seconds, 0.0)
         self.agility = max(self.agility * exp(-seconds / CALMING_TIME), CALM)
         miss, expected = miss_x**2 + miss_y**2, self.variance_after(seconds) + variance
-        if seconds > 0 and miss > SURPRISE * expected:
+        if seconds > 0 and miss > SURPRISE * (expected + WOBBLE**2):
             # Just enough acceleration to explain the miss.
             self.agility = min(self.agility + 3 * (miss / 2 - expected) / seconds**3, LIVELIEST)
 

@@ -6,7 +6,7 @@ from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
 from circle_fit_ros.tracking.frames cimport Chain
 from circle_fit_ros.tracking.pose cimport Pose
 
-cdef double LONGEST_SWEEP
+cdef double LONGEST_SWEEP, UNSTEADINESS
 
 @cython.final
 cdef class Sweep:

@@ -25,6 +25,7 @@ else:
 
 IDENTITY = Pose()
 LONGEST_SWEEP = 2.0  # seconds; a driver that claims more has its units wrong
+UNSTEADINESS = 0.1  # the share by which the motion may differ from that of the sweep before
 ELAPSED_AT_STAMP = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
@@ -91,9 +92,12 @@ class Sweep:
             pose = self.chain.at(self.first + int(elapsed))
         else:
             # The beam came up to a sweep before or after the stamp: a mean square of one third.
+            sharp = estimate.trace()
             on_x, on_y = self.shift(self.later, detection.x, detection.y)
             estimate.widen(back_x, back_y, 0.5 / 3)
             estimate.widen(on_x, on_y, 0.5 / 3)
+            estimate.widen(-back_y, back_x, UNSTEADINESS**2)
+            estimate.blur = 1 - sharp / estimate.trace() if sharp > 0 else 0.0
         # Motion while the beams cross the object also stretches and shears its outline.
         crossing = detection.radius / hypot(detection.x, detection.y) / self.field
         estimate.pad((crossing * hypot(back_x, back_y)) ** 2)

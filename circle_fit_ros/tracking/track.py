@@ -114,6 +114,10 @@ class Track:
             self.fusion.move_to(seen, sensor_x - seen.x, sensor_y - seen.y)
         if not self.strays:
             self.fusion.add(seen, sensor_x - seen.x, sensor_y - seen.y)
+        # A better radius moves the earlier centres too, which is no velocity.
+        growth = self.fusion.estimate.radius - steady.radius
+        self.motion.x += steady.xr / steady.rr * growth
+        self.motion.y += steady.yr / steady.rr * growth
         if not self.moving:
             # Creep and drift show as detections that keep to one side of the average.
             self.lag_x += 0.2 * (steady.x - self.fusion.estimate.x - self.lag_x)
@@ -141,5 +145,5 @@ class Track:
 
 def measured(sighting: Sighting) -> Estimate:
     seen = sighting.estimate.copy()
-    seen.pad(FINEST**2 + 1e-9 * (seen.xx + seen.yy + seen.rr))
+    seen.pad(FINEST**2 + 1e-9 * seen.trace())
     return seen
