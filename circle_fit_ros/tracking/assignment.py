@@ -1,8 +1,14 @@
 """Optimal assignment, for the usual case that few tracks want the same detection."""
 
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
+
+
+def load_solver() -> None:
+    """Spends the half second that SciPy's import takes now, and not when two tracks first meet."""
+    import_module("scipy.optimize")
 
 
 def assign(wishes: dict[int, dict[int, float]]) -> dict[int, int]:

@@ -11,6 +11,7 @@ from itertools import count
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.detector import Detector
 from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.tracking.assignment import load_solver
 from circle_fit_ros.tracking.clock import ScanClock
 from circle_fit_ros.tracking.frames import frame_name
 from circle_fit_ros.tracking.free_space import FreeSpace
@@ -38,8 +39,11 @@ class Lap:
         self._sensors: dict[str, Sensor] = {}  # the least recently heard first
         self._trackers: dict[str, Tracker] = {}
         self._ids = count(1)
+        self.configure(config)
 
     def configure(self, config: Config) -> None:
+        if config.track:
+            load_solver()
         same_frame = frame_name(config.target_frame) == frame_name(self._config.target_frame)
         if not (config.track and same_frame):
             self._trackers.clear()

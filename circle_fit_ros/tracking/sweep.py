@@ -85,6 +85,7 @@ class Sweep:
     def place(self, sighting: Sighting, detection: Detection) -> None:
         """Moves a sighting from the scan's frame to the target frame."""
         pose, estimate = self.pose, sighting.estimate
+        sharp = estimate.trace()
         back_x, back_y = self.shift(self.earlier, detection.x, detection.y)
         if self.has_time(detection):
             order = detection.beam / max(len(self.scan.values) - 1.0, 1.0)
@@ -92,15 +93,14 @@ class Sweep:
             pose = self.chain.at(self.first + int(elapsed))
         else:
             # The beam came up to a sweep before or after the stamp: a mean square of one third.
-            sharp = estimate.trace()
             on_x, on_y = self.shift(self.later, detection.x, detection.y)
             estimate.widen(back_x, back_y, 0.5 / 3)
             estimate.widen(on_x, on_y, 0.5 / 3)
             estimate.widen(-back_y, back_x, UNSTEADINESS**2)
-            estimate.blur = 1 - sharp / estimate.trace() if sharp > 0 else 0.0
         # Motion while the beams cross the object also stretches and shears its outline.
         crossing = detection.radius / hypot(detection.x, detection.y) / self.field
         estimate.pad((crossing * hypot(back_x, back_y)) ** 2)
+        estimate.blur = 1 - sharp / estimate.trace() if estimate.trace() > 0 else 0.0
 
         estimate.x, estimate.y, sighting.z = pose.apply(detection.x, detection.y, 0)
         a, c, _ = pose.rotate(1, 0, 0)

@@ -15,7 +15,7 @@ cdef class Tracker:
     cdef bint keeps_landmarks
     @cython.locals(track=Track, sighting=Sighting, row=Py_ssize_t, column=Py_ssize_t)
     cpdef list update(self, list sightings, Sweep sweep, FreeSpace space, long long time)
-    @cython.locals(track=Track, sighting=Sighting, seen=Estimate, row=Py_ssize_t, place=Py_ssize_t, vaguest=double, largest=double)
+    @cython.locals(track=Track, sighting=Sighting, seen=Estimate, row=Py_ssize_t)
     cdef dict wishes(self, list sightings)
     cdef bint is_alive(self, Track track, long long time) noexcept
     cdef void miss(self, Track track, FreeSpace space, long long time) noexcept

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from circle_fit_ros.config import Config
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.tracking.estimate import Sighting
     from circle_fit_ros.tracking.free_space import OUTSIDE, PASSED, STRUCK, FreeSpace
+    from circle_fit_ros.tracking.neighbours import Neighbours
     from circle_fit_ros.tracking.sweep import Sweep
     from circle_fit_ros.tracking.track import COASTING_TIME, Track
 else:
@@ -26,6 +25,7 @@ else:
         STRUCK,
         FreeSpace,
     )
+    from cython.cimports.circle_fit_ros.tracking.neighbours import Neighbours
     from cython.cimports.circle_fit_ros.tracking.sweep import Sweep
     from cython.cimports.circle_fit_ros.tracking.track import COASTING_TIME, Track
     from cython.cimports.libc.math import hypot
@@ -42,7 +42,6 @@ class Tracker:
     """The tracks in one frame. New ones take their ids from `ids`."""
 
     def __init__(self, config: Config, ids: Iterator[int]) -> None:
-        import_module("scipy.optimize")  # now, rather than stall when two tracks first meet
         self.ids = ids
         self.tracks: list[Track] = []
         self.configure(config)
@@ -81,22 +80,14 @@ class Tracker:
 
     def wishes(self, sightings: list[Sighting]) -> dict[int, dict[int, float]]:
         """For each track, its affinity to the sightings in its gate. Notes what they cover."""
-        by_x = sorted([(sighting.estimate.x, column) for column, sighting in enumerate(sightings)])
-        vaguest = largest = 0.0
-        for sighting in sightings:
-            vaguest = max(vaguest, sighting.estimate.xx + sighting.estimate.yy)
-            largest = max(largest, sighting.estimate.radius)
-
+        neighbours = Neighbours(sightings)
         wishes: dict[int, dict[int, float]] = {}
         for row, track in enumerate(self.tracks):
-            own, reach = track.predicted, max(track.reach(vaguest), largest)
+            own, reach = track.predicted, max(track.reach(neighbours.vaguest), neighbours.largest)
             track.covered = False
-            for place in range(bisect_left(by_x, (own.x - reach,)), len(by_x)):
-                column = by_x[place][1]
+            for column in neighbours.near(own.x, own.y, reach):
                 sighting = sightings[column]
                 seen = sighting.estimate
-                if seen.x > own.x + reach:
-                    break
                 apart = (seen.x - own.x) ** 2 + (seen.y - own.y) ** 2
                 if apart < reach**2:
                     track.covered |= apart < max(seen.radius, own.radius) ** 2
