@@ -1,28 +1,25 @@
 """Reproduces the figures of docs/tracking.md: python -m benchmarks.tracking"""
 
+import cmath
 import math
+from collections import Counter
 from dataclasses import replace
-from functools import partial
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.recordings import RECORDINGS
-from benchmarks.timing import best_times, print_table
-from benchmarks.tracking_rig import START, play, recorded, simulate
-from circle_fit_ros import Config, Detector
+from benchmarks.timing import print_table
+from benchmarks.tracking_rig import IN_ODOM, START, play, recorded, simulate
+from circle_fit_ros import Config
 from circle_fit_ros.pipeline import Circle, Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, box, random_room
-from circle_fit_ros.tracking.free_space import FreeSpace
-from circle_fit_ros.tracking.sweep import Sweep
-from circle_fit_ros.tracking.tracker import Tracker
 
-IN_ODOM = Config(target_frame="odom", track=True)
 PILLARS = [Cylinder(x, y, 0.15) for x in (-1.1, 0, 1.1) for y in (-1.1, 0, 1.1)]
 WALLS = box(0, 0, 9, 9, 0)
 CHI_SQUARE_95 = 7.815  # of three degrees
+COMPARISON = ["Circle error", "Track error", "Circles inside", "Tracks inside"]
 
 
 class Errors(NamedTuple):
@@ -51,8 +48,10 @@ def pillars() -> tuple[int, Errors]:
     return len(ids), errors(results[-1].tracks or [], PILLARS)
 
 
-def turning(sensor: Sensor, config: Config, sweep: tuple[float, float], seconds: float) -> Errors:
-    """The circles seen while turning at 1 rad/s and driving at 0.3 m/s among four cylinders."""
+def turning(
+    sensor: Sensor, config: Config, sweep: tuple[float, float], seconds: float
+) -> tuple[Errors, Errors]:
+    """Circles and tracks while turning at 1 rad/s and driving at 0.3 m/s among four cylinders."""
     cylinders = [Cylinder(x, y, 0.2) for x, y in [(1.6, 0), (0, 2), (-1.4, 0.6), (0.3, -1.2)]]
     scene = Scene(cylinders=tuple(cylinders), walls=WALLS)
     events = simulate(
@@ -63,31 +62,34 @@ def turning(sensor: Sensor, config: Config, sweep: tuple[float, float], seconds:
         sweep,
     )
     results = play(Pipeline(config), events)
-    return errors([circle for result in results for circle in result.circles], cylinders)
+    circles = [circle for result in results for circle in result.circles]
+    tracks = [track for result in results for track in result.tracks or ()]
+    return errors(circles, cylinders), errors(tracks, cylinders)
 
 
 def passing(sensor: Sensor, seed: int) -> tuple[int, list[float]]:
     """Two like cylinders pass 0.3 m apart at 1 m/s each, and the nearer hides the farther.
 
-    Returns the changes of id, and the velocity errors from half a second after the start.
+    Returns the changes of id, and the velocity error of every published track.
     """
-    starts, speeds = [(1.2, -1.5), (1.5, 1.5)], [1.0, -1.0]
+    rng = np.random.default_rng(seed)
+    distance, radius, lead, bearing = rng.uniform([1, 0.1, -0.1, -0.8], [1.6, 0.14, 0.1, 0.8])
+    turn = cmath.rect(1, bearing)
+    starts = turn * np.array([complex(distance, lead - 1.5), complex(distance + 0.3, 1.5)])
+    velocities = turn * np.array([1j, -1j])
 
     def scene(time: float) -> Scene:
-        moved = [Cylinder(x, y + v * time, 0.1) for (x, y), v in zip(starts, speeds, strict=True)]
-        return Scene(cylinders=tuple(moved), walls=WALLS)
+        places = starts + velocities * time
+        return Scene(tuple(Cylinder(each.real, each.imag, radius) for each in places), WALLS)
 
     ids: list[set[int]] = [set(), set()]
     misses = []
     for result in play(Pipeline(IN_ODOM), simulate(sensor, scene, 3, seed=seed)):
-        time = result.stamp / 1e9 - START
-        truth = scene(time).cylinders
+        places = starts + velocities * (result.stamp / 1e9 - START)
         for track in result.tracks or ():
-            distances = [math.hypot(track.x - each.x, track.y - each.y) for each in truth]
-            nearest = int(np.argmin(distances))
+            nearest = abs(places - complex(track.x, track.y)).argmin()
             ids[nearest].add(track.id)
-            if time >= 0.5:
-                misses.append(math.hypot(track.vx, track.vy - speeds[nearest]))
+            misses.append(abs(complex(track.vx, track.vy) - velocities[nearest]))
     return sum(abs(len(each) - 1) for each in ids) + len(ids[0] & ids[1]), misses
 
 
@@ -111,96 +113,66 @@ def landmarks(sensor: Sensor, driving: bool, rooms: range) -> tuple[Errors, Erro
     return single, track
 
 
-def tracker_times() -> list[float]:
-    """The tracker's seconds a scan with 20 circles and with 200, in rings that slowly turn."""
-    sensor = replace(SENSORS["ideal"], beams=7200, angle_increment=math.tau / 7200, noise=0.003)
-    rng, jobs, scans = np.random.default_rng(0), [], 30
-
-    def follow(inputs: list[tuple[list[object], Sweep]], circles: int) -> None:
-        tracker, space = Tracker(IN_ODOM, count(1)), FreeSpace()
-        for sightings, sweep in inputs:
-            tracks = tracker.update(sightings, sweep, space, sweep.stamp)  # type: ignore[arg-type]
-        assert len(tracks) >= 0.95 * circles
-
-    for circles in (20, 200):
-        detector, inputs = Detector(), []
-        # Both have the same spacing, and the same number of beams on each circle.
-        beams, ring = 36 * circles, 0.05 * circles
-        lidar = replace(sensor, beams=beams, angle_increment=math.tau / beams)
-        for index in range(scans):
-            angles = np.arange(circles) * math.tau / circles + 0.03 * index / ring
-            cylinders = [Cylinder(ring * math.cos(a), ring * math.sin(a), 0.08) for a in angles]
-            scan = lidar.scan(Scene(cylinders=tuple(cylinders), walls=()), rng)
-            sweep = Sweep(scan, (index + 1) * 10**8)
-            inputs.append((sweep.sightings(detector.detect(scan)), sweep))
-        jobs.append(partial(follow, inputs, circles))  # type: ignore[arg-type]
-    return [each / scans for each in best_times(*jobs, rounds=15)]
-
-
-def pipeline_times() -> list[float]:
-    """Seconds a Hokuyo scan: of detection alone, the default pipeline, and with TF and tracks."""
-    scene = random_room(np.random.default_rng(1))
-    events = simulate(SENSORS["hokuyo"], lambda _: scene, 2, lambda t: (0, 0, 0.2 * t), (0, 0.75))
-    scans = [event for event in events if event[1] == "/scan"]
-    results = play(Pipeline(), scans)
-
-    def detect() -> None:
-        detector = Detector()
-        for result in results:
-            detector.detect(result.scan)
-
-    jobs = detect, lambda: play(Pipeline(), scans), lambda: play(Pipeline(IN_ODOM), events)
-    return [each / len(scans) for each in best_times(*jobs, rounds=15)]
+def legs() -> list[float]:
+    """For each id on legs.bag that ever moves, the seconds for which it is published."""
+    results = play(Pipeline(Config(track=True)), recorded("legs.bag"))
+    tracks = [track for result in results for track in result.tracks or ()]
+    scans = Counter(track.id for track in tracks)
+    period = (results[-1].stamp - results[0].stamp) / 1e9 / (len(results) - 1)
+    return [period * scans[mover] for mover in {track.id for track in tracks if track.vx}]
 
 
 def _mm(metres: float | np.floating) -> str:
     return f"{1000 * metres:.1f} mm"
 
 
-def main() -> None:
-    if RECORDINGS.is_dir():
-        ids, last = pillars()
-        row = ["gazebo-pillars", ids, _mm(last.centre.max()), _mm(last.radius.max())]
-        print_table(["Recording", "Ids", "Worst centre error", "Worst radius error"], [row])
+def _compared(*both: Errors) -> list[str]:
+    medians = [_mm(np.median(each.centre)) for each in both]
+    return medians + [f"{each.inside.mean():.0%}" for each in both]
 
-    rows: list[list[object]] = []
+
+def report_recordings() -> None:
+    ids, last = pillars()
+    row = ["gazebo-pillars", ids, _mm(last.centre.max()), _mm(last.radius.max())]
+    print_table(["Recording", "Ids", "Worst centre error", "Worst radius error"], [row])
+    lives = legs()
+    row = ["legs.bag", len(lives), f"{np.median(lives):.1f} s", f"{max(lives):.1f} s"]
+    print_table(["Recording", "Moving ids", "Median life", "Longest"], [row])
+
+
+def report_turning() -> None:
+    rows = []
     for name in ("lds01", "rplidar", "hokuyo"):
         for direction in ("unknown", "reverse"):
-            found = turning(SENSORS[name], replace(IN_ODOM, sweep_direction=direction), (1, 0), 7)
-            rows.append(
-                [name, direction, _mm(np.median(found.centre)), f"{found.inside.mean():.0%}"]
-            )
-    print_table(["Turning at 1 rad/s", "sweep_direction", "Median error", "Inside 95%"], rows)
+            both = turning(SENSORS[name], replace(IN_ODOM, sweep_direction=direction), (1, 0), 13)
+            rows.append([name, direction, *_compared(*both)])
+    print_table(["Sensor", "sweep_direction", *COMPARISON], rows)
 
+
+def report_passing() -> None:
     rows = []
     for name, sensor in SENSORS.items():
-        swaps, misses = zip(*(passing(sensor, seed) for seed in range(10)), strict=True)
-        speeds = np.percentile(np.hstack(misses), [50, 100])
+        swaps, misses = zip(*(passing(sensor, seed) for seed in range(100, 130)), strict=True)
+        speeds = np.percentile(np.hstack(misses), [50, 99, 100])
         rows.append([name, sum(swaps), *(f"{speed:.3f} m/s" for speed in speeds)])
-    print_table(["Passing, 10 runs", "Id changes", "Median velocity error", "Worst"], rows)
+    print_table(["Sensor", "Id changes", "Median velocity error", "99th percentile", "Worst"], rows)
 
-    rows = []
-    for name, sensor in SENSORS.items():
-        for driving in (False, True):
-            single, fused = landmarks(sensor, driving, range(100, 112))
-            medians = [_mm(np.median(each.centre)) for each in (single, fused)]
-            shares = [f"{each.inside.mean():.0%}" for each in (single, fused)]
-            rows.append([name, "driving" if driving else "still", *medians, *shares])
-    header = ["Sensor", "Robot", "Circle error", "Track error", "Circles inside", "Tracks inside"]
-    print_table(header, rows)
 
-    few, many = tracker_times()
-    alone, plain, tracked = pipeline_times()
-    times = {
-        "Tracker, 20 circles": few,
-        f"Tracker, 200 circles ({many / few:.1f} times)": many,
-        "Detection alone": alone,
-        "Pipeline, defaults": plain,
-        "Pipeline, 50 Hz TF and tracks": tracked,
-    }
-    print_table(
-        ["Work", "µs a scan"], [[name, f"{1e6 * each:.0f}"] for name, each in times.items()]
-    )
+def report_landmarks() -> None:
+    rows = [
+        [name, robot, *_compared(*landmarks(sensor, robot == "driving", range(100, 112)))]
+        for name, sensor in SENSORS.items()
+        for robot in ("still", "driving")
+    ]
+    print_table(["Sensor", "Robot", *COMPARISON], rows)
+
+
+def main() -> None:
+    if RECORDINGS.is_dir():
+        report_recordings()
+    report_passing()
+    report_landmarks()
+    report_turning()
 
 
 if __name__ == "__main__":

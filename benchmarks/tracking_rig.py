@@ -9,11 +9,12 @@ from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
 from benchmarks.recordings import RECORDINGS
-from circle_fit_ros import Scan
+from circle_fit_ros import Config, Scan
 from circle_fit_ros.pipeline import Pipeline, Result, Skip
 from circle_fit_ros.simulation import Scene, Sensor
 
 STORE = get_typestore(Stores.ROS2_HUMBLE)
+IN_ODOM = Config(target_frame="odom", track=True)
 START = 1000.0  # the stamp at which a simulation begins
 TF_PERIOD = 0.02
 

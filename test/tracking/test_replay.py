@@ -1,8 +1,16 @@
 import numpy as np
 import pytest
 
-from benchmarks.tracking import IN_ODOM, WALLS
-from benchmarks.tracking_rig import START, play, recorded, scan_message, simulate, tf_message
+from benchmarks.tracking import WALLS
+from benchmarks.tracking_rig import (
+    IN_ODOM,
+    START,
+    play,
+    recorded,
+    scan_message,
+    simulate,
+    tf_message,
+)
 from circle_fit_ros import Config
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene
@@ -47,6 +55,16 @@ def test_a_looping_recording_repeats_exactly(recordings):
 )
 def test_long_short_and_zero_based_laps_repeat_exactly(stamps):
     assert_two_equal_laps(run(Config(track=True), stamped(stamps), stamped(stamps)))
+
+
+@pytest.mark.parametrize("config", [Config(track=True), IN_ODOM])
+def test_a_lap_of_two_unlike_sensors_repeats_exactly(config):
+    rng, lap = np.random.default_rng(0), []
+    for index, name in enumerate(["ld19", "hokuyo"] * 20):
+        lap.append((index, "/tf", tf_message("odom", name, START + index / 20)))
+        message = scan_message(SENSORS[name].scan(SCENE, rng), START + index / 20, name)
+        lap.append((index, "/scan", message))
+    assert_two_equal_laps(run(config, lap, lap))
 
 
 @pytest.mark.parametrize("delay", [-0.3, 0.0, 0.3])

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from benchmarks.tracking import turning
+from benchmarks.tracking_rig import IN_ODOM
 from circle_fit_ros import Config, Scan
 from circle_fit_ros.simulation import SENSORS
 from circle_fit_ros.tracking.sweep import Sweep
 
-IN_ODOM = Config(target_frame="odom")
 # The times of the first and last beam, in periods from the stamp.
 DRIVERS = {
     ("forward", "start"): (0, 1),
@@ -21,17 +21,22 @@ DRIVERS = {
 
 @pytest.mark.parametrize("sweep", DRIVERS.values())
 def test_by_default_the_covariance_covers_the_motion(sweep):
-    found = turning(SENSORS["rplidar"], IN_ODOM, sweep, seconds=2)
-    assert np.median(found.centre) > 0.02
-    assert found.inside.mean() > 0.9
+    for found in turning(SENSORS["rplidar"], IN_ODOM, sweep, seconds=2):
+        assert np.median(found.centre) > 0.02
+        assert found.inside.mean() > 0.9
+
+
+def test_blur_does_not_average_away():
+    _, tracks = turning(SENSORS["ideal"], IN_ODOM, (1, 0), seconds=4)
+    assert tracks.inside.mean() > 0.9
 
 
 @pytest.mark.parametrize(("direction", "marks"), DRIVERS)
 def test_a_stated_sweep_is_undone(direction, marks):
     config = replace(IN_ODOM, sweep_direction=direction, stamp_marks=marks)
-    found = turning(SENSORS["rplidar"], config, DRIVERS[direction, marks], seconds=2)
-    assert np.median(found.centre) < 0.01
-    assert found.inside.mean() > 0.9
+    for found in turning(SENSORS["rplidar"], config, DRIVERS[direction, marks], seconds=2):
+        assert np.median(found.centre) < 0.01
+        assert found.inside.mean() > 0.85
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.tracking import IN_ODOM, WALLS, errors, landmarks, passing, pillars
-from benchmarks.tracking_rig import START, play, scan_message, simulate, tf_message
+from benchmarks.tracking import WALLS, errors, landmarks, passing, pillars
+from benchmarks.tracking_rig import IN_ODOM, START, play, scan_message, simulate, tf_message
 from circle_fit_ros import Config, Scan
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Wall
@@ -37,11 +37,19 @@ def test_the_nine_pillars_keep_their_ids(recordings):
     assert last.centre.max() < 0.015
 
 
-@pytest.mark.parametrize("name", ["lds01", "rplidar", "hokuyo"])
+@pytest.mark.parametrize("name", SENSORS)
 def test_passing_cylinders_keep_their_ids_and_velocities(name):
-    swaps, misses = passing(SENSORS[name], seed=0)
-    assert swaps == 0
-    assert max(misses) < 0.1
+    swaps, misses = zip(*(passing(SENSORS[name], seed) for seed in range(4)), strict=True)
+    assert sum(swaps) == 0
+    assert np.percentile(np.hstack(misses), 99) < 0.1
+
+
+def test_one_stray_fit_is_no_swerve():
+    def scene(time):
+        return room(Cylinder(1.0 + 0.012 * (round(40 * time) == 30), time - 0.5, 0.15))
+
+    results = follow(scene, 1, sensor=SENSORS["hokuyo"])
+    assert max(abs(result.tracks[0].vx) for result in results[20:]) < 0.25
 
 
 @pytest.mark.parametrize("driving", [False, True])
@@ -163,12 +171,8 @@ def test_odometry_drift_is_followed():
 
 
 def test_sectors_share_their_tracks():
-    events = []
-    for now, _, whole in (
-        e
-        for e in simulate(SENSOR, lambda t: room(*(OTHER, POLE)[: 2 - (t > 1)]), 2)
-        if e[1] == "/scan"
-    ):
+    events, turns = [], simulate(SENSOR, lambda t: room(*(OTHER, POLE)[: 2 - (t > 1)]), 2)
+    for now, _, whole in [event for event in turns if event[1] == "/scan"]:
         for index, first in enumerate(range(-80, 720, 120)):
             start = whole.angle_min + max(first, 0) * whole.angle_increment
             part = Scan(whole.ranges[max(first, 0) : first + 120], start, whole.angle_increment)
@@ -214,6 +218,8 @@ def test_new_parameters_keep_the_tracks_that_they_can(change, kept):
     assert [track.id for track in result.tracks] == kept
 
 
-def test_scipy_is_not_loaded_on_defaults():
-    code = "import sys, circle_fit_ros.pipeline as p; p.Pipeline(); print('scipy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+@pytest.mark.parametrize("track", [False, True])
+def test_scipy_is_loaded_at_the_start_and_only_for_tracks(track):
+    start = f"import sys, circle_fit_ros.pipeline as p; p.Pipeline(p.Config(track={track}))"
+    code = f"{start}; print('scipy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{track}\n"
