@@ -5,8 +5,8 @@ from circle_fit_ros.tracking.estimate cimport Estimate
 from circle_fit_ros.tracking.pose cimport Pose
 from circle_fit_ros.tracking.sweep cimport Sweep
 
-cdef Py_ssize_t BEARINGS, PLAIN_BEAMS
-cdef double OFF_PLANE, CLEARANCE, ENCLOSED
+cdef Py_ssize_t BEARINGS, PIERCING_BEAMS, PLAIN_BEAMS
+cdef double OFF_PLANE, CLEARANCE, ENCLOSED, SOLID
 cdef int OUTSIDE, HIDDEN, STRUCK, PASSED
 
 @cython.final
@@ -21,6 +21,7 @@ cdef class FreeSpace:
     cdef void observe(self, Sweep sweep, double min_range, double max_range)
     @cython.locals(bearing=Py_ssize_t)
     cdef Py_ssize_t bearing_of(self, Py_ssize_t beam) noexcept
-    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, middle=Py_ssize_t, side=Py_ssize_t, turn=Py_ssize_t, passed=Py_ssize_t, struck=Py_ssize_t, unknown=Py_ssize_t)
     cdef int look_at(self, Estimate circle, double z) noexcept
+    @cython.locals(beam=Py_ssize_t, beams=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, turn=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, struck=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t)
+    cdef int judge(self, Py_ssize_t middle, double core, double side, double face, double behind) noexcept
     cdef bint would_answer(self, Py_ssize_t beam, double distance) noexcept

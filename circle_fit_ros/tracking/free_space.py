@@ -26,7 +26,9 @@ BEARINGS = 128  # a power of two, so that a mask wraps them
 ENCLOSED = 0.4  # the share of bearings with returns, above which a silent one is a masked one
 OFF_PLANE = 0.2  # m above or below the scan, at which the object may simply end
 CLEARANCE = 0.05  # m from a face, beyond any range noise
-PLAIN_BEAMS = 8  # on the middle of an object, enough to tell that it is not round
+SOLID = 0.85  # of the radius; beams farther out graze, and may give no return
+PIERCING_BEAMS = 2
+PLAIN_BEAMS = 12  # on an object, enough to tell that it is not round
 
 
 class FreeSpace:
@@ -59,7 +61,7 @@ class FreeSpace:
         """OUTSIDE the scan, STRUCK in plain view, PASSED through by the beams, or else HIDDEN."""
         x, y, z = self.to_scan.apply(circle.x, circle.y, z)
         distance, spacing = hypot(x, y), fabs(self.scan.angle_increment)
-        face, turn = distance - circle.radius, int(2 * pi / spacing + 0.5)
+        face = distance - circle.radius
         offset = (atan2(y, x) - self.scan.angle_min) / self.scan.angle_increment + 0.5
         offset -= floor(offset * spacing / (2 * pi)) * 2 * pi / spacing
         if not (0 <= offset < len(self.scan.values) and fabs(z) < OFF_PLANE):
@@ -67,30 +69,39 @@ class FreeSpace:
         if not self.scan.nearest < face < self.scan.limit or circle.radius < spacing * distance / 2:
             return HIDDEN  # out of range, or thin enough to stand between two beams
 
-        # Every beam that could be on the circle must pass it, or it may only be misplaced.
         blur_x, blur_y = self.sweep.shift(self.sweep.earlier, x, y)
         doubt = sqrt(circle.xx + circle.yy) + hypot(blur_x, blur_y)
-        side = int(min((circle.radius / 2 + doubt) / distance, pi / 2) / spacing) + 1
-        behind = face + max(circle.radius, CLEARANCE)
-        middle = int(offset)
-        passed = struck = unknown = 0
-        for step in range(-min(side, len(self.scan.values)), min(side, len(self.scan.values)) + 1):
+        # In beams from the middle: those that cannot miss it, and those that could be on it.
+        core = (SOLID * circle.radius - doubt) / distance / spacing - 0.5
+        side = max(core, min((circle.radius / 2 + doubt) / distance, pi / 2) / spacing + 1)
+        verdict = self.judge(int(offset), core, side, face, face + max(circle.radius, CLEARANCE))
+        wanted = self.min_range <= face <= self.max_range
+        return HIDDEN if verdict == STRUCK and not wanted else verdict
+
+    def judge(self, middle: int, core: float, side: float, face: float, behind: float) -> int:
+        """What the beams around `middle` say of a solid between the ranges `face` and `behind`."""
+        beams, turn = len(self.scan.values), int(2 * pi / fabs(self.scan.angle_increment) + 0.5)
+        steps = int(min(side, beams))
+        passed = pierced = struck = blocked = unknown = 0
+        for step in range(-steps, steps + 1):
             beam = (middle + step + turn) % turn
-            if beam >= len(self.scan.values):
+            if beam >= beams:
                 continue
-            if not self.scan.is_return(self.scan.values[beam]):
-                passed += self.would_answer(beam, face)
-                unknown += not self.would_answer(beam, face)
-            elif self.scan.values[beam] > behind:
+            value = self.scan.values[beam]
+            answered = self.scan.is_return(value)
+            if value > behind if answered else self.would_answer(beam, face):
                 passed += 1
-            elif self.scan.values[beam] > face - CLEARANCE:
+                pierced += fabs(step) <= core
+            elif not answered:
+                unknown += 1
+            elif value > face - CLEARANCE:
                 struck += 1
             else:
-                return HIDDEN
-        if not struck and passed > unknown:
+                blocked += 1
+        # If part of its place is hidden, only beams through the core show that it is not misplaced.
+        if not struck and passed > unknown and (not blocked or pierced >= PIERCING_BEAMS):
             return PASSED
-        wanted = self.min_range <= face <= self.max_range
-        return STRUCK if struck >= PLAIN_BEAMS and wanted else HIDDEN
+        return STRUCK if struck >= PLAIN_BEAMS and not blocked else HIDDEN
 
     def would_answer(self, beam: int, distance: float) -> bool:
         """Whether a silent beam would have returned from an object at that distance."""

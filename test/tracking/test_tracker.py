@@ -128,6 +128,16 @@ def test_a_landmark_ends_when_beams_pass_through_it(name, walls):
     assert [round(track.y, 1) for track in results[-1].tracks] == [OTHER.y]
 
 
+@pytest.mark.parametrize(("removed", "left"), [(False, 1), (True, 0)])
+def test_a_mostly_hidden_landmark_ends_only_if_it_is_gone(removed, left):
+    screen = Wall(0.7, -0.25, 0.7, 0.02)
+
+    def scene(time):
+        return room(POLE) if time < 1 else room(*[POLE] * (not removed), walls=(screen,))
+
+    assert len(follow(scene, 4)[-1].tracks) == left
+
+
 def test_a_landmark_ends_when_a_larger_one_stands_in_its_place():
     results = follow(lambda t: room(POLE if t < 1 else Cylinder(1.5, 0, 0.4)), 2)
     assert [(track.id, round(track.radius, 1)) for track in results[-1].tracks] == [(2, 0.4)]
