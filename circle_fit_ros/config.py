@@ -78,7 +78,7 @@ class Config:
         bounds=(0, 1e12),
     )
     min_probability: float = _declare(
-        0.7,
+        0.5,
         "Least probability of being a circle. Raise it for fewer false circles, "
         "lower it for fewer misses.",
         bounds=(0, 1),

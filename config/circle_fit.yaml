@@ -28,7 +28,7 @@
 
     # Least probability of being a circle. Raise it for fewer false circles, lower it for fewer
     # misses. [0 to 1]
-    min_probability: 0.7
+    min_probability: 0.5
 
     # Standard deviation of a range; 0 estimates it from the scans. [0 to 1 m]
     range_noise: 0.0

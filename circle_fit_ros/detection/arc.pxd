@@ -7,7 +7,7 @@ from circle_fit_ros.detection.samples cimport Samples
 from circle_fit_ros.detection.segmentation cimport Segmenter
 from circle_fit_ros.detection.silhouette cimport End
 
-cdef double POINTING_ERROR, ENDLESS
+cdef double POINTING_ERROR, JITTER_SHARE, FREE_PATH, ENDLESS
 cdef Py_ssize_t MIN_SAMPLES
 
 @cython.final
@@ -21,8 +21,9 @@ cdef class Arc:
     cdef Footprint footprint
 
     cdef void select(self, Py_ssize_t start, Py_ssize_t stop) noexcept
-    cdef bint outline(self, Belief circle) noexcept
+    cdef double chord(self) noexcept
+    cdef bint outline(self, Belief circle, double less_lower, double less_upper) noexcept
     cdef void read_end(self, End end, Py_ssize_t index) noexcept
-    cdef bint is_mixed(self, End end) noexcept
+    cdef void read_mixing(self, End end) noexcept
     cdef bint trim(self, End end) noexcept
     cdef void trim_trail(self, End end) noexcept

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import fabs, sqrt
+    from math import exp, fabs, sqrt
 
     from circle_fit_ros.detection.belief import Belief
     from circle_fit_ros.detection.footprint import Footprint
@@ -29,11 +29,15 @@ else:
         MIXED,
         SILENT,
     )
-    from cython.cimports.libc.math import fabs, sqrt
+    from cython.cimports.libc.math import exp, fabs, sqrt
 
 MIN_SAMPLES = 3
 # The error of a bearing, from the beam's footprint and the motor (rad).
 POINTING_ERROR = 0.0005
+# The rest of a resampled bearing's error is shared with its neighbours, and only turns the arc.
+JITTER_SHARE = 0.55
+# How far a beam that passes an object usually flies on, indoors (m).
+FREE_PATH = 1.5
 ENDLESS = 1e9
 
 
@@ -64,23 +68,24 @@ class Arc:
         self.spacing = self.distance * samples.increment
         # A sensor with no range noise is a simulator, whose beams point true.
         pointing = min(POINTING_ERROR * self.distance, self.noise)
-        self.sway = sqrt(pointing**2 + (0.7 * self.sensor.jitter() * self.distance) ** 2)
+        self.sway = sqrt(pointing**2 + (JITTER_SHARE * self.sensor.jitter() * self.distance) ** 2)
         self.dim_below = brightness.threshold(start, stop) if brightness.minimum else 0
         self.read_end(self.lower, start)
         self.read_end(self.upper, stop - 1)
         self.trim_trail(self.lower)
         self.trim_trail(self.upper)
 
-    def outline(self, circle: "Belief") -> bool:
-        """Set the circle that fills the silhouette, unless an end is blocked."""
+    def chord(self) -> float:
+        return self.samples.apart(self.start, self.stop - 1)
+
+    def outline(self, circle: "Belief", less_lower: float, less_upper: float) -> bool:
+        """Set the circle that would fill the arc's width, less an angle at each end."""
         lower, upper = self.lower, self.upper
-        if lower.kind == BLOCKED or upper.kind == BLOCKED:
-            return False
-        x = lower.cos + upper.cos + lower.reach * lower.outward_x + upper.reach * upper.outward_x
-        y = lower.sin + upper.sin + lower.reach * lower.outward_y + upper.reach * upper.outward_y
+        low, high = lower.reach - less_lower, upper.reach - less_upper
+        x = lower.cos + upper.cos + low * lower.outward_x + high * upper.outward_x
+        y = lower.sin + upper.sin + low * lower.outward_y + high * upper.outward_y
         length = sqrt(x * x + y * y)
-        sine = (lower.cos * upper.sin - lower.sin * upper.cos) / length
-        sine += (lower.reach + upper.reach) / 2
+        sine = (lower.cos * upper.sin - lower.sin * upper.cos) / length + (low + high) / 2
         # `distance` is taken halfway out, where the face is 0.87 radii before the centre.
         centre = self.distance / (1 - 0.87 * min(sine, 0.9))
         circle.x, circle.y, circle.radius = centre * x / length, centre * y / length, centre * sine
@@ -93,16 +98,15 @@ class Arc:
         end.outward_x, end.outward_y = -end.side * end.sin, end.side * end.cos
         end.neighbour = samples.beside(index, end.side)
         end.gap = samples.gap(index, end.neighbour, end.side)
-        end.softness = sqrt(footprint.softness**2 + self.sensor.jitter() ** 2)
         end.openness, end.hidden, end.beyond = 1.0, 0.0, ENDLESS
-        end.bounds = end.sharp = False
+        end.bounds = end.seen = end.sharp = False
         here = samples.ranges[index]
         if end.gap > BRIDGED_BEAMS * samples.increment:
-            # Open space, unless this is a masked sector or the object leaves the sensor's range.
-            leaving = here + sqrt(self.spacing) / 2 + 2 * self.noise
-            end.kind = SILENT if leaving < samples.scan.limit else BLOCKED
-            end.gap = samples.increment * samples.copies[index]
-            end.openness, end.hidden = self.sensor.silent**2, MASK_EDGES * end.gap
+            # Open space out to the sensor's limit, unless this is a masked sector.
+            end.kind, end.beyond = SILENT, samples.scan.limit
+            end.gap = samples.increment / (1 - self.sensor.repeated)
+            end.openness = max(self.sensor.silent**2, exp((here - end.beyond) / FREE_PATH))
+            end.hidden = MASK_EDGES * end.gap
         elif end.neighbour < 0:
             end.kind = BLOCKED
         elif (
@@ -113,23 +117,27 @@ class Arc:
         else:
             end.beyond = samples.ranges[end.neighbour]
             end.kind = BEHIND if end.beyond > here + 2 * self.noise else BLOCKED
-        end.reach = end.gap / 2 - footprint.halo
-        if end.kind == BEHIND and self.is_mixed(end):
-            end.kind, end.reach, end.gap = MIXED, end.gap, max(end.gap / 2, footprint.width)
+        end.reach, end.softness = end.gap / 2 + footprint.open.offset, footprint.open.softness
+        end.filled = 0
+        if end.kind == BEHIND:
+            self.read_mixing(end)
 
-    def is_mixed(self, end: "End") -> bool:
-        """Whether the neighbour stops short of the surface that the next two beams hit."""
-        samples = self.samples
+    def read_mixing(self, end: "End") -> None:
+        """If the neighbour stops short of what the next two beams hit, the edge runs through it."""
+        samples, law = self.samples, self.footprint.mixed
         second = samples.beside(end.neighbour, end.side)
         third = samples.beside(second, end.side) if second >= 0 else -1
-        if (
-            third < 0
-            or samples.gap(end.neighbour, third, end.side) > BRIDGED_BEAMS * samples.increment
-        ):
-            return False
+        if third < 0:
+            return
+        if samples.gap(end.neighbour, third, end.side) > BRIDGED_BEAMS * samples.increment:
+            return
         behind = samples.ranges[second]
-        short: float = behind - end.beyond - 1.5 * fabs(samples.ranges[third] - behind)
-        return short > 4 * self.sensor.at(behind) + self.spacing
+        short = behind - end.beyond - 1.5 * fabs(samples.ranges[third] - behind)
+        if short > 4 * self.sensor.at(behind) + self.spacing:
+            end.kind, end.softness = MIXED, law.softness
+            end.filled = (behind - end.beyond) / (behind - samples.ranges[end.index]) - 0.5
+            end.reach = end.gap + law.offset + law.stretch * end.filled
+            end.gap = end.gap / 2
 
     def trim(self, end: "End") -> bool:
         """Drop the sample at one end, if enough are left."""

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double ROUGHNESS_DOUBT, ROOT_TAU
+cdef double ROUGHNESS_DOUBT, ROOT_TAU, NOTHING
 
 cdef double roughness(double misfit, double freedom) noexcept
 cdef double log_likelihood(double misfit, double freedom) noexcept

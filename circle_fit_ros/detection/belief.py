@@ -8,6 +8,7 @@ else:
     from cython.cimports.libc.math import exp, isfinite, log, sqrt
 
 ROOT_TAU = sqrt(6.283185307179586)
+NOTHING = -1e300  # the log of no evidence
 # The learnt noise counts as this many residuals against a surface that seems rougher.
 ROUGHNESS_DOUBT = 6.0
 

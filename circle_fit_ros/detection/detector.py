@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.arc import MIN_SAMPLES, Arc
     from circle_fit_ros.detection.noise import NoiseModel
+    from circle_fit_ros.detection.refinement import Refinement
+    from circle_fit_ros.detection.repeats import Repeats
     from circle_fit_ros.detection.report import Report
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.samples import Samples
@@ -22,6 +24,11 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
     from cython.cimports.circle_fit_ros.detection.arc import MIN_SAMPLES
+
+# A segment may be this much wider than the largest circle, plus this (m) for mixed returns.
+WIDTH_SLACK, TRAILS = 1.1, 0.1
+# Only a circle this probable teaches the detector about the sensor's beam.
+TEACHING_PROBABILITY = 0.8
 
 
 class Detector:
@@ -36,9 +43,11 @@ class Detector:
 
     def __init__(self, config: Config | None = None) -> None:
         self.samples, self.noise = Samples(), NoiseModel()
+        self.repeats = Repeats(self.samples, self.noise)
         self.segmenter = Segmenter(self.samples, self.noise)
         self.arc = Arc(self.segmenter)
-        self.verdict, self.report = Verdict(self.arc), Report(self.arc)
+        self.refinement = Refinement(self.arc)
+        self.verdict, self.report = Verdict(self.arc, self.refinement), Report(self.arc)
         self.counts = np.zeros(len(NAMES), np.intp)
         self.configure(config or Config())
 
@@ -62,15 +71,16 @@ class Detector:
         segmenter = self.segmenter
         segmenter.count = 0
         segmenter.brightness.load(scan)
-        self.samples.load(scan)
-        self.noise.learn(self.samples)
+        self.samples.load(scan, self.repeats.lag())
+        if self.noise.learn(self.samples):
+            self.repeats.learn()
+        self.arc.footprint.update(self.samples.increment)
         segmenter.split()
         self.report.circles = []
         for i in range(segmenter.count):
             if segmenter.outcomes[i] == reasons.ACCEPTED:
                 segmenter.outcomes[i] = self.examine(segmenter.starts[i], segmenter.stops[i])
             self.counts[segmenter.outcomes[i]] += 1
-        self.arc.footprint.update()
         return self.report.circles
 
     def examine(self, start: int, stop: int) -> int:
@@ -78,7 +88,10 @@ class Detector:
         if stop - start < MIN_SAMPLES:
             return reasons.FEW_BEAMS
         arc, verdict = self.arc, self.verdict
-        if self.samples.width(start, stop) > 2.2 * self.segmenter.max_radius + 0.1:
+        if (
+            self.samples.apart(start, stop - 1)
+            > WIDTH_SLACK * 2 * self.segmenter.max_radius + TRAILS
+        ):
             return reasons.TOO_WIDE
         arc.select(start, stop)
         if not self.min_range <= arc.distance <= self.max_range:
@@ -86,12 +99,13 @@ class Detector:
         verdict.judge()
         if not (verdict.probability >= self.min_probability and verdict.probability > 0):
             return verdict.reason
-        if self.refine:
-            circle = verdict.estimate()
-        elif verdict.hyper_agrees():
-            circle = self.report.from_hyper(verdict.refinement.hyper, verdict.rough)
-        else:
-            return reasons.SHORT_ARC
+        circle, refinement = verdict.best, self.refinement
+        if not self.refine:
+            if not refinement.hyper_agrees(circle):
+                return reasons.SHORT_ARC
+            circle = self.report.from_hyper(refinement.hyper, verdict.rough)
+        elif circle is refinement.posterior:
+            refinement.integrate_edges(verdict.probability > TEACHING_PROBABILITY)
         if not circle.is_sound():
             return reasons.SHORT_ARC
         self.report.add(circle, verdict.probability, self.refine)

@@ -12,5 +12,5 @@ cdef class Edge:
     cdef bint locate(self, End end, Belief estimate) noexcept
     cdef void integrate(
         self, End end, Belief belief, Belief circle, double distance, double noise, double sway,
-        double grazing
+        double smear
     ) noexcept

@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from math import exp, sqrt
 
     from circle_fit_ros.detection.belief import Belief
+    from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.silhouette import End
 else:
+    from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.libc.math import exp, sqrt
 
 NODES = 7
@@ -42,12 +44,12 @@ class Edge:
         distance: float,
         noise: float,
         sway: float,
-        grazing: float,
+        smear: float,
     ) -> None:
         """Update a belief near `circle` with the end's silhouette and its last range."""
         radius, out_x, out_y = circle.radius, end.outward_x, end.outward_y
         overhang = min(max(end.overhang(circle), 0.0), radius)
-        squared = max(overhang * (2 * radius - overhang), grazing, noise * noise)
+        squared = max(blurred(overhang * (2 * radius - overhang), smear), noise * noise)
         # For a given overhang, the range is linear in the direction (cos, sin, -swell).
         swell = overhang / sqrt(squared)
         mean, variance = end.overhang(belief), belief.variance_along(out_x, out_y, 1)
@@ -63,9 +65,8 @@ class Edge:
         for node in range(NODES):
             g = (node + 0.5) * step
             overhang = self.start + g
-            squared = overhang * (2 * radius - overhang)
-            rounded = max(squared, grazing)
-            residual = offset - lean * (overhang - mean) + (squared + rounded) / (2 * sqrt(rounded))
+            half_chord = sqrt(max(blurred(overhang * (2 * radius - overhang), smear), 0.0))
+            residual = offset - lean * (overhang - mean) + half_chord
             weight = exp(-((overhang - mean) ** 2) * per_variance - residual**2 * per_spread)
             weight *= min(1.0, 0.5 + (overhang - self.low) * per_ramp)
             weight *= min(1.0, 0.5 + (self.high - overhang) * per_ramp)

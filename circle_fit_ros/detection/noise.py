@@ -28,6 +28,8 @@ TABLE_SIZE, TABLE_STEPS = 256, 8.0
 # Samples averaged to see the noise that neighbouring beams share, and the most that it may add.
 BLOCK = 3
 MAX_CORRELATION = 2.5
+# A bearing anywhere in its bin is off by this share of a bin.
+MOST_JITTER = 0.29
 
 
 def clamped(position: float, size: int) -> int:
@@ -73,16 +75,17 @@ class NoiseModel:
 
     def jitter(self) -> float:
         """The error of a bearing (rad), which is large if the driver resamples into bins."""
-        return self.increment * min(self.repeated, 0.3)
+        return self.increment * min(self.repeated, MOST_JITTER)
 
-    def learn(self, samples: "Samples") -> None:
+    def learn(self, samples: "Samples") -> bool:
+        """Update the model if that is due, and say whether it was."""
         if not 0.7 * self.increment < samples.increment < 1.4 * self.increment:
             self.forget()
         self.increment = samples.increment
         self.silent = 1 - samples.returns * 1.0 / samples.beams
         self.scans += 1
         if self.scans % INTERVAL and (self.windows >= MEMORY or self.scans > 4 * INTERVAL):
-            return
+            return False
 
         kept = min(1.0, MEMORY / self.windows) if self.windows > 0 else 0.0
         for row in range(BANDS + 1):
@@ -92,7 +95,7 @@ class NoiseModel:
         remembered = self.windows
         self.collect(samples, 1)
         if self.windows == remembered:
-            return
+            return False
         repeated = 1 - samples.count * 1.0 / samples.returns
         self.repeated += (repeated - self.repeated) * (1 - remembered / self.windows)
         self.fit_bands()
@@ -102,10 +105,13 @@ class NoiseModel:
         ratio = self.spread(BANDS) / USUAL_NOISE
         # Only an excess beyond the estimate's own error counts.
         self.correlation = min(max(ratio * (1 - 1.5 / sqrt(self.weight + 1)), 1.0), MAX_CORRELATION)
+        return True
 
     def collect(self, samples: "Samples", block: int) -> None:
         """Count the wiggle of each smooth window of four blocks of samples."""
-        for first in range(0, samples.count - 4 * block + 1, 2 * block - 1):
+        stride = 2 * block - 1
+        for window in range(max(samples.count - 4 * block + stride, 0) // stride):
+            first = window * stride
             span = samples.bearings[first + 4 * block - 1] - samples.bearings[first]
             if span > 8 * block * samples.increment:
                 continue

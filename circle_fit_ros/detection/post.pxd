@@ -2,15 +2,18 @@ cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
 from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.detection.faces cimport Face
 from circle_fit_ros.detection.prior cimport RadiusPrior
+from circle_fit_ros.detection.silhouette cimport End
 
-cdef double LARGEST_POST, FLATTENED_SHARE, BULGE, BULGE_DOUBT, TILT_DOUBT, WIDTH_DOUBT
+cdef double LARGEST_POST, TELLING_RANGE, TILT_DOUBT, RADIUS_DOUBT, SETBACK_SIGMAS, FACE_DEPTH
 
 @cython.final
 cdef class Post:
     cdef Arc arc
-    cdef Belief posterior, face
-    cdef double log_shape, wanted, unwanted, rough
+    cdef Belief posterior
+    cdef double rough
 
-    cdef bint fit(self, RadiusPrior prior) noexcept
-    cdef double fit_face(self, double axis_x, double axis_y, double sine, double radius) noexcept
+    cdef double odds(self, RadiusPrior prior, Face face) noexcept
+    cdef double trail(self, End end, double deepest) noexcept
+    cdef bint stands_clear(self, End end) noexcept

@@ -1,87 +1,82 @@
-"""A small post as real lidars often show it: the right width, but a flattened face."""
+"""A small post as real lidars often show it: the right width, but a flat or jagged face."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import log, sqrt
+    from math import exp, fabs, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import (
-        ROOT_TAU,
-        Belief,
-        log_likelihood,
-        roughness,
-    )
+    from circle_fit_ros.detection.belief import Belief, roughness
+    from circle_fit_ros.detection.faces import Face
     from circle_fit_ros.detection.prior import RadiusPrior
+    from circle_fit_ros.detection.silhouette import BLOCKED, End
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import (
-        ROOT_TAU,
-        log_likelihood,
-        roughness,
-    )
-    from cython.cimports.libc.math import log, sqrt
+    from cython.cimports.circle_fit_ros.detection.belief import roughness
+    from cython.cimports.circle_fit_ros.detection.silhouette import BLOCKED
+    from cython.cimports.libc.math import exp, fabs, sqrt
 
-# Glare and the beam's footprint flatten this share of posts up to this radius (m).
-LARGEST_POST, FLATTENED_SHARE = 0.1, 0.1
-# Such a face keeps this share of a circle's bulge, and faces the sensor within this slope.
-BULGE, BULGE_DOUBT, TILT_DOUBT = 0.4, 0.3, 0.2
-# Its silhouette gives its radius within this share.
-WIDTH_DOUBT = 0.12
+# Glare and the beam's footprint hide the shape of posts up to this radius (m).
+LARGEST_POST = 0.1
+# Width alone makes a post as likely as not when the radii wanted span this much (m).
+TELLING_RANGE = 0.075
+# A post faces the sensor within this slope, and its width gives its radius within this share.
+TILT_DOUBT, RADIUS_DOUBT = 0.35, 0.16
+# Beside a post, the ranges fall back at least this many sigmas behind its face.
+SETBACK_SIGMAS = 3.0
+# A flattened face is no deeper than this share of its radius.
+FACE_DEPTH = 0.4
 
 
 class Post:
     """The silhouette gives bearing and radius, and the ranges only the distance."""
 
-    log_shape: float
-    wanted: float
-    unwanted: float
     rough: float
 
     def __init__(self, arc: "Arc") -> None:
-        self.arc = arc
-        self.posterior, self.face = Belief(), Belief()
+        self.arc, self.posterior = arc, Belief()
 
-    def fit(self, prior: "RadiusPrior") -> bool:
-        """Set the posterior and the evidence, if the arc is small and stands free."""
+    def odds(self, prior: "RadiusPrior", face: "Face") -> float:
+        """The odds that an arc is a post although it looks like `face`. Sets the posterior."""
         arc, posterior = self.arc, self.posterior
-        if not arc.outline(posterior) or posterior.radius > LARGEST_POST:
-            return False
+        if not (self.stands_clear(arc.lower) and self.stands_clear(arc.upper)):
+            return 0.0
+        if not arc.outline(posterior, 0, 0) or posterior.radius > 2 * LARGEST_POST:
+            return 0.0
+        deepest = arc.distance + max(FACE_DEPTH * posterior.radius, SETBACK_SIGMAS * arc.noise)
+        lower, upper = self.trail(arc.lower, deepest), self.trail(arc.upper, deepest)
+        if not arc.outline(posterior, lower, upper) or posterior.radius > LARGEST_POST:
+            return 0.0
         radius, distance = posterior.radius, sqrt(posterior.x**2 + posterior.y**2)
         axis_x, axis_y = posterior.x / distance, posterior.y / distance
-        lower, upper = arc.lower.gap * distance, arc.upper.gap * distance
-        prior_mass = FLATTENED_SHARE * arc.lower.openness * arc.upper.openness * lower * upper / 2
-        self.log_shape = self.fit_face(axis_x, axis_y, radius / distance, radius)
-        self.log_shape += log(prior_mass + 1e-300)
-
-        width = (lower * lower + upper * upper) / 48 + (WIDTH_DOUBT * radius) ** 2
+        width = (arc.lower.gap**2 + arc.upper.gap**2) * distance**2 / 48
+        width += (RADIUS_DOUBT * radius) ** 2
         posterior.clear()
         posterior.accumulate(-axis_y, axis_x, 0, width)
         posterior.accumulate(axis_x, axis_y, 0, arc.noise**2 + (radius / 4) ** 2)
         # A wider post has its centre farther behind the same face.
         posterior.accumulate(axis_x, axis_y, 1, width)
-        self.wanted = prior.apply(posterior)
-        self.unwanted = prior.unwanted
-        return True
+        # Once since a narrow range fits this width well, and once since the user expects posts.
+        wanted = (TELLING_RANGE * prior.apply(posterior)) ** 2
+        self.rough = roughness(face.misfit, face.count - 2)
+        tilt = face.slope**2 / (TILT_DOUBT**2 + face.rise_variance)
+        return wanted * arc.lower.openness * arc.upper.openness * exp(-tilt / 2)
 
-    def fit_face(self, axis_x: float, axis_y: float, sine: float, radius: float) -> float:
-        """The log evidence of the ranges. In `face`, x is offset, y tilt and radius bulge."""
-        arc, samples, face = self.arc, self.arc.samples, self.face
-        face.clear()
-        face.yy, face.rr = 1 / TILT_DOUBT**2, 1 / BULGE_DOUBT**2
-        pull_x = pull_y = pull_r = misfit = 0.0
-        weight = 1 / (arc.noise**2 + arc.sway**2)
-        for i in range(arc.start, arc.stop):
-            across = (samples.sin[i] * axis_x - samples.cos[i] * axis_y) * radius / sine
-            bulge = -sqrt(max(radius * radius - across * across, 0.0))
-            residual = samples.ranges[i] - arc.distance - BULGE * bulge
-            face.accumulate(1, across, bulge, weight)
-            pull_x, pull_y = pull_x + weight * residual, pull_y + weight * across * residual
-            pull_r, misfit = pull_r + weight * bulge * residual, misfit + weight * residual**2
-        determinant = face.invert()
-        misfit -= face.variance_along(pull_x, pull_y, pull_r)
-        count = arc.stop - arc.start
-        self.rough = roughness(misfit, count - 2)
-        volume = ROOT_TAU / (sqrt(determinant) * TILT_DOUBT * BULGE_DOUBT)
-        return (
-            log_likelihood(misfit, count - 2) + log(volume) + count * log(weight * arc.noise**2) / 2
-        )
+    def trail(self, end: "End", deepest: float) -> float:
+        """The angle that mixed returns, too deep to be the face, add to one end."""
+        samples, index = self.arc.samples, end.index
+        for _ in range((self.arc.stop - self.arc.start) // 4):
+            if samples.ranges[index] < deepest:
+                break
+            index -= end.side
+        return fabs(samples.bearings[index] - samples.bearings[end.index])
+
+    def stands_clear(self, end: "End") -> bool:
+        """Whether an end is open, or at least falls back before something else begins."""
+        arc = self.arc
+        if end.kind != BLOCKED:
+            return True
+        last = arc.samples.ranges[end.index]
+        if end.neighbour < 0 or arc.samples.ranges[end.neighbour] < arc.distance - LARGEST_POST:
+            return False
+        deepest: float = max(last, arc.samples.ranges[end.neighbour])
+        return deepest > arc.distance + SETBACK_SIGMAS * arc.noise

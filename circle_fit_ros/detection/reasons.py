@@ -13,7 +13,8 @@ NAMES = (
     "radius out of range",
     "beams pass through",
     "arc too short to size",
+    "bump on a surface",
 )
 
 ACCEPTED, FEW_BEAMS, TOO_WIDE, TOO_DIM, OUT_OF_RANGE, FLAT = 0, 1, 2, 3, 4, 5
-CORNER, CONCAVE, IRREGULAR, WRONG_RADIUS, SEEN_THROUGH, SHORT_ARC = 6, 7, 8, 9, 10, 11
+CORNER, CONCAVE, IRREGULAR, WRONG_RADIUS, SEEN_THROUGH, SHORT_ARC, BUMP = 6, 7, 8, 9, 10, 11, 12

@@ -13,17 +13,19 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.arc import Arc
     from circle_fit_ros.detection.belief import ROOT_TAU, Belief, log_likelihood, roughness
     from circle_fit_ros.detection.edge import Edge
+    from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.hyper import FITTED, HyperFit
     from circle_fit_ros.detection.prior import RadiusPrior
-    from circle_fit_ros.detection.silhouette import MIXED, End
+    from circle_fit_ros.detection.silhouette import BLOCKED, MIXED, End
 else:
     from cython.cimports.circle_fit_ros.detection.belief import (
         ROOT_TAU,
         log_likelihood,
         roughness,
     )
+    from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.circle_fit_ros.detection.hyper import FITTED
-    from cython.cimports.circle_fit_ros.detection.silhouette import MIXED
+    from cython.cimports.circle_fit_ros.detection.silhouette import BLOCKED, MIXED
     from cython.cimports.libc.math import fabs, log, sqrt
 
 # Range against bearing is vertical at a circle's edge. Over this share of the edge's own
@@ -31,8 +33,16 @@ else:
 EDGE_ROUNDING = 0.3
 # A step shorter than this many sigmas is the last.
 CONVERGED = 0.5
+# With noise over this share of the radius, the silhouette is a better start than Hyper.
+NOISY_SHARE = 0.03
 STRAY_SIGMAS = 3.5
-MAX_TRIMS = 6
+MAX_STEPS, MAX_TRIMS = 10, 6
+# A sensor whose beam is wider than this many sigmas of its noise is a simulator, with no width.
+WIDEST_SMEAR = 10.0
+# Only an arc this long and smooth teaches the footprint.
+FEWEST_TEACHING, SMOOTH = 8, 1.5
+# Dropouts and mixed returns that pass for edges add this much to the posterior's variance.
+HEAVY_TAILS = 1.2
 
 
 class Refinement:
@@ -51,6 +61,15 @@ class Refinement:
         self.circle, self.posterior = Belief(), Belief()
         self.lower, self.upper = Edge(), Edge()
 
+    def converge(self) -> bool:
+        """Fit the arc, unless it is nothing like a circle."""
+        if not self.begin():
+            return False
+        for _ in range(MAX_STEPS):
+            if self.step():
+                break
+        return True
+
     def begin(self) -> bool:
         """Start from the Hyper fit, or from the silhouette where noise has led Hyper astray."""
         arc, samples, hyper, circle = self.arc, self.arc.samples, self.hyper, self.circle
@@ -60,10 +79,10 @@ class Refinement:
         depth = hyper.x * samples.cos[middle] + hyper.y * samples.sin[middle]
         convex = self.fitted and depth > samples.ranges[middle]
         self.concave = self.fitted and not convex and hyper.radius < self.prior.largest
-        if arc.outline(circle) and (
-            not convex or hyper.radius < circle.radius / 2 or arc.noise > 0.03 * hyper.radius
-        ):
-            return True
+        if arc.lower.kind != BLOCKED and arc.upper.kind != BLOCKED and arc.outline(circle, 0, 0):
+            noisy = arc.noise > NOISY_SHARE * hyper.radius
+            if not convex or noisy or hyper.radius < circle.radius / 2:
+                return True
         circle.x, circle.y, circle.radius = hyper.x, hyper.y, hyper.radius
         return convex and hyper.radius < 4 * self.prior.largest
 
@@ -91,23 +110,37 @@ class Refinement:
             and dx * dx + dy * dy < limit * (posterior.xx + posterior.yy)
         )
 
+    def is_clean(self) -> bool:
+        """Whether the ranges and both edges all fit the circle well."""
+        return self.rough < SMOOTH and self.arc.lower.sharp and self.arc.upper.sharp
+
+    def hyper_agrees(self, circle: "Belief") -> bool:
+        """Whether the plain Hyper fit is in range, and is the circle that was judged."""
+        hyper = self.hyper
+        apart = sqrt((hyper.x - circle.x) ** 2 + (hyper.y - circle.y) ** 2)
+        in_range = self.prior.smallest <= hyper.radius <= self.prior.largest
+        return self.fitted and in_range and apart < max(0.3 * circle.radius, 0.03)
+
     def smear(self) -> float:
         """The squared half-chord within which the beam's footprint overlaps the edge."""
-        width = min(self.arc.footprint.width * self.arc.distance, 3 * self.arc.noise)
-        return 16 / 9.0 * self.circle.radius * width
+        width = min(self.arc.footprint.width * self.arc.distance, WIDEST_SMEAR * self.arc.noise)
+        return self.circle.radius * width
 
     def fit_ranges(self, start: int, stop: int) -> float:
         """Set the posterior from the ranges alone, and return the log of their evidence."""
         arc, samples, posterior = self.arc, self.arc.samples, self.posterior
         x, y, radius = self.circle.x, self.circle.y, self.circle.radius
         noise, sway = arc.noise**2, arc.sway**2
-        grazing = self.smear() + EDGE_ROUNDING * radius * min(arc.spacing, arc.noise) + noise / 2
+        smear = self.smear()
+        grazing = EDGE_ROUNDING * radius * min(arc.spacing, arc.noise) + noise / 2
         xx = xy = xr = yy = yr = rr = pull_x = pull_y = pull_r = misfit = log_narrowness = 0.0
         narrowness = 1.0
         for i in range(start, stop):
             cos, sin = samples.cos[i], samples.sin[i]
             aside = cos * y - sin * x
             squared = radius * radius - aside * aside
+            if squared < smear:
+                squared = blurred(squared, smear)
             rounded = max(squared, grazing)
             half_chord = sqrt(rounded)
             # The range residual and its slopes, all times the half-chord to keep them finite.
@@ -153,18 +186,18 @@ class Refinement:
         self.trims += 1
         return arc.trim(end)
 
-    def integrate_edges(self) -> None:
+    def integrate_edges(self, certain: bool) -> None:
         """Replace the linearised open ends with their integrals, which shifts mode to mean."""
         arc, posterior = self.arc, self.posterior
         lower = self.lower.locate(arc.lower, posterior)
         upper = self.upper.locate(arc.upper, posterior)
-        if not (lower or upper):
+        if not (arc.lower.seen or arc.upper.seen):
             return
-        rough = self.rough
+        teaches = certain and self.rough < SMOOTH
         self.fit_ranges(arc.start + lower, arc.stop - upper)
-        if rough < 1.5:
-            self.learn_halo(arc.lower)
-            self.learn_halo(arc.upper)
+        if teaches and arc.stop - arc.start >= FEWEST_TEACHING:
+            self.learn_edge(arc.lower)
+            self.learn_edge(arc.upper)
         if lower:
             self.integrate_edge(self.lower, arc.lower)
         else:
@@ -174,13 +207,18 @@ class Refinement:
         else:
             arc.upper.apply(posterior, self.circle, arc.noise)
         self.prior.apply(posterior)
+        posterior.widen(HEAVY_TAILS)
 
-    def learn_halo(self, end: "End") -> None:
-        if end.sharp and end.kind != MIXED:
-            distance = end.tangent_range(self.circle)
-            variance = self.posterior.variance_along(end.outward_x, end.outward_y, 1) / distance**2
-            surplus = end.reach - end.overhang(self.posterior) / distance
-            self.arc.footprint.observe(surplus, variance + end.gap**2 / 12 + end.softness**2)
+    def learn_edge(self, end: "End") -> None:
+        if not end.seen:
+            return
+        distance, footprint = end.tangent_range(self.circle), self.arc.footprint
+        variance = self.posterior.variance_along(end.outward_x, end.outward_y, 1) / distance**2
+        surprise = end.overhang(self.posterior) / distance - end.reach
+        # The ranges alone put an edge too far in, by about its variance over the radius.
+        surprise += variance * distance / self.circle.radius
+        law = footprint.mixed if end.kind == MIXED else footprint.open
+        law.observe(surprise, variance + end.gap**2 / 12, end.filled)
 
     def integrate_edge(self, edge: "Edge", end: "End") -> None:
         arc = self.arc

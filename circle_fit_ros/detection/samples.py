@@ -21,7 +21,7 @@ CLEAR_JUMP = 0.5
 class Samples:
     """The independent measurements of one scan, in buffers that the next scan reuses.
 
-    A range copied into two bins is one sample, midway between them. A full turn is cut open
+    A range copied into two bins is one sample, `lag` past the first. A full turn is cut open
     between two objects, not at the driver's seam, and `bearings` rise without wrapping.
     """
 
@@ -42,10 +42,10 @@ class Samples:
         self.points = np.empty((beams, 2))
         self.beam, self.copies = np.empty(beams, np.intp), np.empty(beams, np.intp)
 
-    def load(self, scan: "Scan") -> None:
+    def load(self, scan: "Scan", lag: float) -> None:
         self.scan = scan
         self.increment = fabs(scan.angle_increment)
-        self.beams = len(scan.values)
+        self.beams, self.lag = len(scan.values), lag * self.increment
         if self.beams > len(self.ranges):
             self.reserve(2 * self.beams)
         # Beams past a full turn look at what the first ones saw.
@@ -87,7 +87,8 @@ class Samples:
         x = cos(scan.angle_min + beam * scan.angle_increment)
         y = sin(scan.angle_min + beam * scan.angle_increment)
         step_cos, step_sin = cos(increment), sin(increment)
-        half_secant = 0.5 / cos(increment / 2)
+        lag = self.lag
+        lag_cos, lag_sin = cos(lag), sin(lag)
         count, repeats, previous = self.count, 0, 0.0
         for position in range(stop - start):
             value = scan.values[beam]
@@ -95,9 +96,10 @@ class Samples:
                 previous = 0.0
             elif value == previous:
                 last = count - 1
-                self.bearings[last] += increment / 2
-                self.cos[last] = (self.cos[last] + x) * half_secant
-                self.sin[last] = (self.sin[last] + y) * half_secant
+                self.bearings[last] += lag
+                first_x, first_y = self.cos[last], self.sin[last]
+                self.cos[last] = first_x * lag_cos - first_y * lag_sin
+                self.sin[last] = first_x * lag_sin + first_y * lag_cos
                 self.points[last, 0] = previous * self.cos[last]
                 self.points[last, 1] = previous * self.sin[last]
                 self.copies[last] = 2
@@ -127,10 +129,9 @@ class Samples:
             return index + side
         return index + side - side * self.count if self.closed else -1
 
-    def width(self, start: int, stop: int) -> float:
-        """The distance between the first and the last of some samples."""
-        dx = self.points[stop - 1, 0] - self.points[start, 0]
-        dy = self.points[stop - 1, 1] - self.points[start, 1]
+    def apart(self, one: int, other: int) -> float:
+        dx = self.points[other, 0] - self.points[one, 0]
+        dy = self.points[other, 1] - self.points[one, 1]
         return sqrt(dx * dx + dy * dy)
 
     def gap(self, index: int, neighbour: int, side: int) -> float:

@@ -1,5 +1,7 @@
 cimport cython
 
+cdef double LARGEST_ERROR_CODE, HOKUYO_NO_RETURN, FARTHEST
+
 @cython.final
 cdef class Scan:
     cdef readonly object ranges, intensities
@@ -8,3 +10,4 @@ cdef class Scan:
     cdef float nearest, limit
 
     cdef bint is_return(self, float value) noexcept
+    cdef void mark_returns(self, unsigned char[::1] usable) noexcept

@@ -13,6 +13,9 @@ else:
 MAX_BEAMS = 100_000
 # Some drivers overshoot a full turn a little; one that reports degrees overshoots 57 times.
 MAX_SWEEP = 4 * np.pi
+# Hokuyo reports errors as up to 19 mm, and no return as 65.533 to 65.535 m, whatever its limits.
+LARGEST_ERROR_CODE, HOKUYO_NO_RETURN = 0.0195, 65.534
+FARTHEST = 1e6
 
 
 class ScanError(ValueError):
@@ -70,15 +73,15 @@ class Scan:
             raise ScanError("bad range limits", detail)
 
         # In float32, like the ranges, so that a range of exactly range_max compares equal to it.
-        self.nearest = self.range_min if self.range_min > 0.0195 else 0.0195
-        self.limit = self.range_max if self.range_max < 1e6 else 1e6
+        self.nearest = max(self.range_min, LARGEST_ERROR_CODE)
+        self.limit = min(self.range_max, FARTHEST)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         geometry = [self.angle_min, self.angle_increment, self.range_min, self.range_max]
         return Scan, (self.ranges, *geometry, self.intensities)
 
     def is_return(self, value: float) -> bool:
-        return value >= self.nearest and value < self.limit and not 65.5325 < value < 65.5355
+        return self.nearest <= value < self.limit and fabs(value - HOKUYO_NO_RETURN) > 0.0015
 
     def angles(self) -> NDArray[np.float64]:
         """The direction of every beam."""
@@ -86,7 +89,13 @@ class Scan:
 
     def usable(self) -> NDArray[np.bool_]:
         """For every beam, whether it holds a real return."""
-        return np.array([self.is_return(self.values[i]) for i in range(len(self.values))])
+        usable = np.empty(len(self.values), np.uint8)
+        self.mark_returns(usable)
+        return usable.view(np.bool_)
+
+    def mark_returns(self, usable: NDArray[np.uint8]) -> None:
+        for beam in range(len(self.values)):
+            usable[beam] = self.is_return(self.values[beam])
 
     def points(self) -> NDArray[np.float64]:
         """The (n, 2) positions of the real returns."""

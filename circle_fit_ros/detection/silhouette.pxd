@@ -9,8 +9,8 @@ cdef double BLURRED_SHARE, EDGE_BLUR, MASK_EDGES
 cdef class End:
     cdef int kind
     cdef Py_ssize_t side, index, neighbour
-    cdef double cos, sin, outward_x, outward_y, gap, reach, beyond, softness, openness, hidden
-    cdef bint bounds, sharp
+    cdef double cos, sin, outward_x, outward_y, gap, reach, beyond, filled, softness, openness, hidden
+    cdef bint bounds, seen, sharp
 
     cdef double overhang(self, Belief circle) noexcept
     cdef double tangent_range(self, Belief circle) noexcept

@@ -38,10 +38,12 @@ class End:
     gap: float
     reach: float
     beyond: float
+    filled: float
     softness: float
     openness: float
     hidden: float
     bounds: bool
+    seen: bool
     sharp: bool
 
     def __init__(self, side: int) -> None:
@@ -59,7 +61,7 @@ class End:
         distance = self.tangent_range(circle)
         # A neighbour that stopped short of the tangent point says nothing of what is there.
         self.bounds = self.kind != BLOCKED and self.beyond > distance + 2 * noise
-        self.sharp = False
+        self.seen = self.sharp = False
         if not self.bounds:
             return 1.0
 
@@ -75,7 +77,7 @@ class End:
         hidden = self.hidden if surprise < 0 else 0.0
         evidence = sharp + blurred + hidden
         if hidden <= sharp + blurred:
-            self.sharp = sharp > blurred
+            self.seen, self.sharp = True, sharp > blurred
             belief.observe(
                 along_x, along_y, 1, surprise, variance if self.sharp else blurred_variance
             )

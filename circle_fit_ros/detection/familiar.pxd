@@ -1,0 +1,14 @@
+cimport cython
+
+from circle_fit_ros.detection.belief cimport Belief
+
+cdef Py_ssize_t REMEMBERED
+cdef double FAMILIAR_SHARE, LIKENESS
+
+@cython.final
+cdef class FamiliarSizes:
+    cdef Py_ssize_t seen
+    cdef double[::1] radii, variances
+
+    cdef void remember(self, Belief circle) noexcept
+    cdef double favour(self, Belief circle, double radius_range) noexcept
