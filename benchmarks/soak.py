@@ -13,12 +13,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import rclpy
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from benchmarks.node import LAP, OURS, SCAN_PERIOD, Contestant, lap_of_scans, scan_at, transform_at
 from benchmarks.timing import print_table
-from circle_fit_ros.ros.deferred import Deferred
 from circle_fit_ros.ros.simulated_lidar import laser_scan
 from circle_fit_ros.simulation import SENSORS, demo_room
 from scripts.live import Network
@@ -61,10 +61,11 @@ def main() -> None:
 
     with Network() as network:
         node = Contestant(network, OURS, target_frame="odom", track=True)
-        transforms, unread = network.publisher(TFMessage, "/tf"), Deferred(lambda: False)
+        transforms = network.publisher(TFMessage, "/tf")
+        viewer = rclpy.create_node("viewer", context=network.node.context)  # never spun
+        network.callback(viewer.destroy_node)
         for topic in ("markers", "rejected"):
-            name = f"{node.namespace}/circles/{topic}"
-            network.node.create_subscription(MarkerArray, name, id, 1, callback_group=unread)
+            viewer.create_subscription(MarkerArray, f"{node.namespace}/circles/{topic}", id, 1)
         network.connect(f"{node.namespace}/circle_fit")
 
         def send(number: int) -> None:

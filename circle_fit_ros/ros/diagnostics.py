@@ -34,19 +34,23 @@ class Diagnostics:
         self._node, self._pipeline, self._topic = node, pipeline, topic
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._last_heard = time.monotonic()
+        self._busy_since_scan = 0.0
         self._period = Period(self._last_heard)
         self._warned: dict[str, float] = {}
         self._status = DiagnosticStatus.OK, "waiting for the first scan"
 
-    def processed(self, start: float) -> None:
-        """Record a scan whose processing began at `start` and has just ended."""
-        period, took = self._period, time.monotonic() - start
-        period.scans += 1
-        period.busy += took
-        period.slowest = max(period.slowest, took)
-        self._last_heard = start
+    def heard(self) -> None:
+        """Record that a scan has arrived."""
+        self._period.scans += 1
+        self._last_heard, self._busy_since_scan = time.monotonic(), 0.0
         if self._warned.pop("silence", None):
             self._node.get_logger().info(f"scans are arriving on {self._topic}")
+
+    def worked(self, seconds: float) -> None:
+        """Record work on a scan: on its arrival, or later, when its transform comes."""
+        self._busy_since_scan += seconds
+        self._period.busy += seconds
+        self._period.slowest = max(self._period.slowest, self._busy_since_scan)
 
     def skipped(self, skip: Skip) -> None:
         self._period.skip = skip

@@ -35,6 +35,12 @@ def describe(parameter: Parameter) -> ParameterDescriptor:
     return descriptor
 
 
+def summary(config: Config) -> str:
+    """What differs from the defaults: the way to see that a parameter file has applied."""
+    changed = [p.name for p in PARAMETERS if getattr(config, p.name) != p.default]
+    return ", ".join(f"{name}={getattr(config, name)}" for name in changed) or "default parameters"
+
+
 def declare(node: Node, on_change: Callable[[Config], None]) -> Config:
     """Declare every parameter. Returns the first Config, or raises ValueError with the reason."""
     try:

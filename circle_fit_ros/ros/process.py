@@ -4,18 +4,28 @@ import gc
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
+
+from circle_fit_ros.ros.spinner import Spinner
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
+AnyNode = TypeVar("AnyNode", bound=Node)
 
-def run(make_node: Callable[[], Node]) -> None:
+
+def run(
+    make_node: Callable[[], AnyNode],
+    awaited: Callable[[AnyNode], Sequence[Subscription]] = lambda _: (),
+) -> None:
     """Spin a node until SIGINT or SIGTERM. A ValueError from `make_node` is a message to the user.
+
+    `awaited` gives the subscriptions that should wake the node just now.
 
     rclpy's own handlers shut the context down under a running callback, and a second signal (as
     from Ctrl-C under ros2 launch) interrupts the clean-up. Here a signal only asks the loop to end.
@@ -26,21 +36,21 @@ def run(make_node: Callable[[], Node]) -> None:
         node = make_node()
     except (ValueError, RuntimeError) as error:  # rcl's errors, such as for a bad parameter file
         sys.exit(f"cannot start: {error}")
-    stopping = threading.Event()
-    stop = node.create_guard_condition(stopping.set)
+    spinner, stopping = Spinner(node), threading.Event()
 
     def await_signal() -> None:
         signal.sigwait(STOP_SIGNALS)
-        stop.trigger()
+        stopping.set()
+        spinner.wake()
 
-    threading.Thread(target=await_signal, daemon=True).start()
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
+    listener = threading.Thread(target=await_signal, daemon=True)
+    listener.start()
     gc.freeze()  # a full collection would walk all that was imported, and delay a scan by 20 ms
     try:
         while not stopping.is_set():
-            executor.spin_once()
+            spinner.spin_once(awaited(node))
+        listener.join()  # it may still be waking the spinner
     finally:
-        executor.shutdown()
+        spinner.close()
         node.destroy_node()
         rclpy.try_shutdown()

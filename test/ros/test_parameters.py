@@ -75,3 +75,4 @@ def test_the_shipped_file_applies_under_a_namespace_and_a_typo_is_pointed_out(tm
         program = network.start("circle_fit_node", *arguments)
         assert values(network, "/robot/front/circle_fit") == DEFAULTS | {"max_radius": 1}
         assert "did you mean 'min_radius'" in program.log
+        assert "listening on /robot/front/scan, with max_radius=1.0\n" in program.log
