@@ -58,13 +58,12 @@ def test_parameters_change_while_scans_stream():
 
 def test_a_node_that_falls_behind_drops_the_old_scans():
     with Rig() as rig:
-        scan = scan_at(1, sensor="lds01")
-        rig.program.process.send_signal(signal.SIGSTOP)
-        for scan.header.stamp.nanosec in range(100):
+        rig.watch(MarkerArray, "circles/rejected")  # so that scans come faster than they go
+        scan = scan_at(1, demo_room(), sensor="lds01")
+        for scan.header.stamp.nanosec in range(200):
             rig.scans.publish(scan)
-        rig.program.process.send_signal(signal.SIGCONT)
         rig.wait(lambda: rig.circles and rig.circles[-1].header == scan.header)
-        assert len(rig.circles) < 100
+        assert len(rig.circles) < 200
 
 
 def test_two_namespaced_nodes_serve_two_lidars():
