@@ -35,6 +35,7 @@ def test_the_nine_pillars_keep_their_ids(recordings):
     count, last = pillars()
     assert count == len(last.centre) == 9
     assert last.centre.max() < 0.015
+    assert last.radius.max() < 0.004
 
 
 @pytest.mark.parametrize("name", SENSORS)
