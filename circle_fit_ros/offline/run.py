@@ -5,15 +5,17 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from circle_fit_ros import Config
-from circle_fit_ros.offline.bag_writer import BagWriter
 from circle_fit_ros.offline.csv_writer import CsvWriter
 from circle_fit_ros.offline.errors import CommandError, DamageError
 from circle_fit_ros.offline.outputs import Output
-from circle_fit_ros.offline.progress import ProgressBar
 from circle_fit_ros.offline.recording import Kind, Recording
 from circle_fit_ros.offline.summary import Summary
 from circle_fit_ros.pipeline import Pipeline, Result, Skip
+
+_BAR = "{l_bar}{bar}| {remaining} left"
 
 
 class Run:
@@ -45,6 +47,8 @@ class Run:
         self._finishers.append(lambda: report.write(draft, self.summary))
 
     def write_bag(self, path: Path) -> None:
+        from circle_fit_ros.offline.bag_writer import BagWriter  # So are rosbags' writers.
+
         mcap = path.suffix == ".mcap"
         output = self._reserve(path, folder=not mcap)
         # rosbags names the file inside a bag after its folder.
@@ -86,14 +90,15 @@ class Run:
     def _feed(self) -> None:
         pipeline, start = self._pipeline, None
         messages = self._recording.messages(bool(pipeline.config.target_frame or self._copy))
-        with closing(messages), closing(ProgressBar(self._recording)) as progress:
+        bar = tqdm(total=1, bar_format=_BAR, leave=False, disable=None)  # None: only on a terminal
+        with closing(messages), bar:
             for time, kind, message in messages:
                 now = time / 1e9
                 if kind is Kind.SCAN:
                     finished = pipeline.push(message, now)
                     start = now if start is None else start
                     self.summary.duration = now - start
-                    progress.update(pipeline.statistics.scans)
+                    bar.update(self._recording.progress - bar.n)
                 else:
                     pipeline.add_transforms(message, static=kind is Kind.TF_STATIC)
                     finished = pipeline.poll(now)

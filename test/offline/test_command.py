@@ -1,9 +1,12 @@
 import copy
+import fcntl
 import os
 import re
 import shlex
+import struct
 import subprocess
 import sys
+import termios
 from contextlib import suppress
 from pathlib import Path
 
@@ -83,6 +86,7 @@ def test_a_wrong_command_line_gets_one_line(arguments, cause, circle_fit):
 
 def test_a_terminal_gets_a_progress_bar(bag):
     terminal, screen = os.openpty()
+    fcntl.ioctl(screen, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     with subprocess.Popen([*COMMAND, bag], stdout=screen, stderr=screen):
         os.close(screen)
         shown = b""
@@ -90,7 +94,7 @@ def test_a_terminal_gets_a_progress_bar(bag):
             while text := os.read(terminal, 4096):
                 shown += text
     os.close(terminal)
-    assert re.search(rb"\r\[[#-]+\] +\d+% .*\r +\r/scan", shown)
+    assert re.search(rb"\r +\d+%\|.*\| .* left\r +\r/scan", shown)
 
 
 def test_without_the_extra_it_says_what_to_install():
