@@ -56,6 +56,7 @@ def _read_sections(path: Path) -> dict[str, Section]:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise CommandError(f"over {MAX_BYTES:,} bytes, too large for a parameter file")
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # Pasted from a web page.
     sections: dict[str, Section] = {}
     try:
         for document in YAML(typ="safe", pure=True).compose_all(data):

@@ -39,6 +39,7 @@ TYPED = {
     "bare": "max_radius: 1.\nmin_radius: .001\ntrack: on\ntarget_frame: odom",
     "no node": CLEAN.partition("\n")[2],
     "quoted number": CLEAN.replace("1e-3", "'0.001'"),
+    "pasted": CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
     "documents": f"---\n{OTHER}---\n{CLEAN}...\n",
     "empty section": CLEAN + section("/**", ""),
 }
