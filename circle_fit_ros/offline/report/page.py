@@ -63,6 +63,7 @@ class Report:
         trails = self._trails.longest()
         sightings = [circle for scan in mapped for circle in scan.circles]
         circles = [trail.latest for trail in trails] if self._config.track else sightings
+        visited = [place for trail in trails for place in trail.path.items]
         templates = Environment(
             loader=PackageLoader(__package__, "."),
             autoescape=True,
@@ -77,7 +78,7 @@ class Report:
             parameters=PARAMETERS,
             scans=scans,
             frame=self._map_frame,
-            view=View(returns, circles, self._route.items),
+            view=View(returns, circles, self._route.items + visited),
             returns=returns,
             route=self._route.items,
             trails=trails,

@@ -31,9 +31,9 @@ def ticks(low: float, high: float, most: int = 10) -> list[float]:
 class View:
     """A square of the plane, with x to the right and y up."""
 
-    def __init__(self, returns: Points, circles: Iterable[Circle], sensor: ArrayLike) -> None:
-        """Show most of the returns, and all the circles and positions of the sensor."""
-        shown = [np.reshape(sensor, (-1, 2))]
+    def __init__(self, returns: Points, circles: Iterable[Circle], places: ArrayLike) -> None:
+        """Show most of the returns, and all the circles and places."""
+        shown = [np.reshape(places, (-1, 2))]
         shown += [np.add((each.x, each.y), [[-each.radius], [each.radius]]) for each in circles]
         if len(returns):
             shown.append(np.percentile(returns, [_OUTLIERS, 100 - _OUTLIERS], axis=0))
@@ -41,8 +41,10 @@ class View:
         side = 1.22 * max(*(high - low), 1.0)
         self._left, self._bottom = (low + high - side) / 2
         self.scale = SIDE / side
-        self.x_ticks = ticks(self._left, self._left + side)
-        self.y_ticks = ticks(self._bottom, self._bottom + side)
+        # Labels at the very edge would be cut off, or collide in the corner.
+        self.x_ticks, self.y_ticks = (
+            ticks(start + 0.04 * side, start + 0.95 * side) for start in (self._left, self._bottom)
+        )
 
     def x(self, x: float) -> int:
         return round(float((x - self._left) * self.scale))
