@@ -80,7 +80,13 @@ def fit_shape(
 
     # Quantiles, so that a far stray sets neither.
     origin = complex(*np.median(as_pairs(distinct), axis=0))
-    size = max(float(np.quantile(np.abs(distinct - origin), 0.75)), scale or 0.0)
+    distances = np.abs(distinct - origin)
+    if scale and scale > 2 * distances.max():
+        raise ValueError(
+            f"scale is {scale:g}, but all the points lie within {distances.max():.3g} of their "
+            "middle: give it in the points' unit"
+        )
+    size = max(float(np.quantile(distances, 0.75)), scale or 0.0)
     cloud = Cloud((positions - origin) / size)
     best = search(model, NOISES[noise], cloud, scale and scale / size)
     if not best.converged:

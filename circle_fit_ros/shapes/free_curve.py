@@ -16,9 +16,12 @@ MOST_PIECES = 100
 # A break costs this many times log(n) / 2 nats: Schwarz's price for a line and where it starts.
 BREAK_COST = 4.0
 MEDIAN_OF_HALF_NORMAL = 0.6745
+# This many points are in no order if neighbours' ranks, in x and in y, correlate less than this.
+ENOUGH_TO_JUDGE_ORDER, LEAST_CORRELATION = 50, 0.2
 
 
 def _guess_curve(points: Points, sigma: float | None) -> Iterator[Reals]:
+    _check_order(points)
     sigma = sigma or _roughness(points)
     points = _without_spikes(points, sigma)
     price = BREAK_COST * np.log(len(points)) * sigma**2
@@ -32,6 +35,13 @@ def _guess_curve(points: Points, sigma: float | None) -> Iterator[Reals]:
         for (before, after), index in zip(pairwise(pieces), cuts[1:-1], strict=True):
             vertices += _join(before, after, 3 * sigma + abs(points[index] - points[index - 1]))
         yield as_pairs(np.array([*vertices, pieces[-1][1]])).ravel()
+
+
+def _check_order(points: Points) -> None:
+    ranks = as_pairs(points).argsort(axis=0).argsort(axis=0) - (len(points) - 1) / 2
+    correlation = (ranks[1:] * ranks[:-1]).sum(axis=0) / (ranks**2).sum(axis=0)
+    if len(points) >= ENOUGH_TO_JUDGE_ORDER and correlation.max() < LEAST_CORRELATION:
+        raise ValueError("the points of a curve must come in their order along it; these do not")
 
 
 def _roughness(points: Points) -> float:

@@ -179,6 +179,7 @@ SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
         ((SQUARE, "blob"), "unknown shape 'blob': choose from line, segment"),
         ((SQUARE, "line", "pink"), "unknown noise 'pink': choose from gaussian, uniform"),
         *(((SQUARE, "line", "uniform", s), "scale must be") for s in (0, -1, np.nan, np.inf)),
+        ((SQUARE, "circle", "gaussian", 10), "scale is 10, .* in the points' unit"),
         ((SQUARE, "ellipse"), "too few points: need at least 5, got 4"),
         (([], "line"), "too few points"),
         ((SQUARE * 3, "ellipse"), "at least 5 distinct points, got 4"),
@@ -190,6 +191,13 @@ SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         fit_shape(*arguments)
+
+
+@pytest.mark.parametrize("count", [60, 500])
+def test_curve_refuses_shuffled_points(count, rng):
+    points = scatter(OUTLINES["curve"], count, "gaussian", 0.05, rng)
+    with pytest.raises(ValueError, match="in their order"):
+        fit_shape(rng.permutation(points), "curve")
 
 
 def test_failure_to_converge_is_an_error(monkeypatch, rng):
@@ -204,12 +212,18 @@ def test_fit_that_explains_few_points_is_an_error(noise, rng):
         fit_shape(scatter(OUTLINES["circle"], 200, noise, 0.01, rng), "segment", noise, 0.01)
 
 
-def test_documented_examples_run():
+def test_documented_examples_run(monkeypatch, rng):
+    monkeypatch.setattr(fitting, "SHAPES", dict(fitting.SHAPES))
     assert doctest.testmod(fitting) == (0, 2)
     page = (Path(__file__).parents[2] / "docs" / "shapes.md").read_text(encoding="utf-8")
     names = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert names["fit"].parameters["length"] == pytest.approx(2, abs=0.05)
+    x = np.linspace(-2, 2, 1000)
+    parabola = 5 + x - 0.5j * x**2
+    for noise in "gaussian", "uniform":
+        fit = fit_shape(scatter(parabola, 500, noise, 0.1, rng), "upright_parabola", noise)
+        assert error(fit, parabola) < 0.1
 
 
 def test_the_node_does_not_need_this_package():
