@@ -9,21 +9,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from circle_fit_ros.shapes.order import average_one_way_noise, jumps, roughness, without_spikes
 from circle_fit_ros.shapes.shape import Description, Points, Reals, Shape, as_pairs
 from circle_fit_ros.shapes.straight import extreme_projections, polyline
 
 MOST_PIECES = 100
 # A break costs this many times log(n) / 2 nats: Schwarz's price for a line and where it starts.
 BREAK_COST = 4.0
-MEDIAN_OF_HALF_NORMAL = 0.6745
-# This many points are in no order if neighbours' ranks, in x and in y, correlate less than this.
-ENOUGH_TO_JUDGE_ORDER, LEAST_CORRELATION = 50, 0.2
 
 
 def _guess_curve(points: Points, sigma: float | None) -> Iterator[Reals]:
-    _check_order(points)
-    sigma = sigma or _roughness(points)
-    points = _without_spikes(points, sigma)
+    sigma = sigma or roughness(points)
+    points = without_spikes(points, sigma)
     price = BREAK_COST * np.log(len(points)) * sigma**2
     while len(breaks := _breaks(points, price)) > MOST_PIECES + 1:
         price *= 4
@@ -33,34 +30,8 @@ def _guess_curve(points: Points, sigma: float | None) -> Iterator[Reals]:
         pieces = [extreme_projections(run, run.mean(), _travel(run)[-1]) for run in runs]
         vertices = [pieces[0][0]]
         for (before, after), index in zip(pairwise(pieces), cuts[1:-1], strict=True):
-            vertices += _join(before, after, 3 * sigma + abs(points[index] - points[index - 1]))
+            vertices += _join(before, after, abs(points[index] - points[index - 1]), 3 * sigma)
         yield as_pairs(np.array([*vertices, pieces[-1][1]])).ravel()
-
-
-def _check_order(points: Points) -> None:
-    ranks = as_pairs(points).argsort(axis=0).argsort(axis=0) - (len(points) - 1) / 2
-    correlation = (ranks[1:] * ranks[:-1]).sum(axis=0) / (ranks**2).sum(axis=0)
-    if len(points) >= ENOUGH_TO_JUDGE_ORDER and correlation.max() < LEAST_CORRELATION:
-        raise ValueError("the points of a curve must come in their order along it; these do not")
-
-
-def _roughness(points: Points) -> float:
-    """Estimate sigma from second differences across the curve, which uneven spacing leaves be."""
-    index, wobble = np.arange(1, len(points) - 1), np.median(np.abs(np.diff(points, 2)))
-    # The heading is taken over enough points that the noise does not turn it.
-    for reach in 2 ** np.arange(int(np.log2(len(points)))):
-        heading = points.take(index + reach, mode="clip") - points.take(index - reach, mode="clip")
-        if np.median(np.abs(heading)) > 4 * wobble:
-            break
-    across = (np.diff(points, 2) * np.exp(-1j * np.angle(heading))).imag
-    return max(float(np.median(np.abs(across))) / (MEDIAN_OF_HALF_NORMAL * np.sqrt(6)), 1e-6)
-
-
-def _without_spikes(points: Points, sigma: float) -> Points:
-    """Leave out each point that lies far from two neighbours that are close to one another."""
-    step = np.abs(np.diff(points))
-    spike = np.minimum(step[:-1], step[1:]) > 2 * np.abs(points[2:] - points[:-2]) + 4 * sigma
-    return np.delete(points, 1 + np.flatnonzero(spike))
 
 
 def _breaks(points: Points, price: float) -> list[int]:
@@ -74,7 +45,9 @@ def _breaks(points: Points, price: float) -> list[int]:
         errors = ahead[1:-2] + behind[2:-1]
         return [start + 2 + int(errors.argmin())] if ahead[-1] - errors.min() > price else []
 
-    breaks, pending = [0, len(points)], [(0, len(points))]
+    # No single cut pays for itself at a narrow pulse, so the search starts from the jumps.
+    breaks = [0, *jumps(points), len(points)]
+    pending = list(pairwise(breaks))
     while pending:
         start, stop = pending.pop()
         for middle in cut(start, stop):
@@ -113,33 +86,35 @@ def _line_errors(points: Points) -> Reals:
     return np.asarray(np.where(noise > spread / 2, widest, across))
 
 
-def _join(before: Points, after: Points, slack: float) -> list[complex]:
+def _join(before: Points, after: Points, gap: float, blur: float) -> list[complex]:
     """Return the corner where two pieces meet or, if they do not, both ends of a step."""
-    incoming, outgoing = before[1] - before[0], after[1] - after[0]
-    turn = (incoming.conjugate() * outgoing).imag
-    if turn:
-        corner = before[1] + incoming * ((after[0] - before[1]).conjugate() * outgoing).imag / turn
-        if max(abs(corner - before[1]), abs(corner - after[0])) < slack:
-            return [corner]
+    incoming, outgoing = np.exp(1j * np.angle([before[1] - before[0], after[1] - after[0]]))
+    if turn := (outgoing / incoming).imag:
+        # How far each piece must be extended to reach the other's line.
+        onward = -((after[0] - before[1]) / outgoing).imag / turn
+        backward = ((after[0] - before[1]) / incoming).imag / turn
+        if all(-2 * blur < extension < gap + blur for extension in (onward, backward)):
+            return [before[1] + onward * incoming]
     return [before[1], after[0]]
 
 
-def _square_steps(parameters: Reals, points: Points, sigma: float) -> Reals:
-    """Set each jump square to the runs beside it, if that moves its ends by less than sigma.
+def _square_steps(parameters: Reals, points: Points, leeway: float) -> Reals:
+    """Set each jump square to the runs beside it, if that moves its ends by less than the leeway.
 
     No points lie on a jump, so only noise decides so slight a slant.
     """
     vertices = parameters[0::2] + 1j * parameters[1::2]
     for index in range(1, len(vertices) - 2):
-        incoming, _, outgoing = np.exp(1j * np.angle(np.diff(vertices[index - 1 : index + 3])))
+        runs = np.diff(vertices[index - 1 : index + 3])[::2]
+        incoming, outgoing = np.exp(1j * np.angle(runs))
         start, end = vertices[index : index + 2]
-        heading = incoming + outgoing
         # It is a jump if two points in a row lie near its two ends.
         miss = np.min(np.abs(points[:-1] - start) + np.abs(points[1:] - end), initial=np.inf)
-        if miss > 0.8 * abs(end - start) or abs(heading) < np.sqrt(2):
+        if miss > 0.8 * abs(end - start) or (outgoing / incoming).real < 0:
             continue
-        slide = ((end - start) / heading).real
-        if abs(slide) < sigma:
+        heading = np.exp(1j * np.angle(np.sum(runs * np.abs(runs) ** 2)))  # A long run is surer.
+        slide = ((end - start) / heading).real / ((incoming + outgoing) / heading).real
+        if abs(slide) < leeway:
             vertices[index : index + 2] = start + slide * incoming, end - slide * outgoing
     return as_pairs(vertices).ravel()
 
@@ -148,4 +123,11 @@ def _describe_curve(parameters: Reals) -> Description:
     return {"vertices": parameters[0::2] + 1j * parameters[1::2]}
 
 
-CURVE = Shape(polyline, _guess_curve, _describe_curve, minimum_points=3, finish=_square_steps)
+CURVE = Shape(
+    polyline,
+    _guess_curve,
+    _describe_curve,
+    minimum_points=3,
+    finish=_square_steps,
+    average=average_one_way_noise,
+)

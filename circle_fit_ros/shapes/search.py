@@ -28,25 +28,33 @@ DISC_MARGIN = 1.25
 def search(shape: Shape, noise: Noise, cloud: Cloud, scale: float | None) -> Estimate:
     """Return the most probable fit, with the scale estimated if it is None."""
     scale = scale and max(scale, SMALLEST_SCALE)
+    if shape.average and (averaged := shape.average(cloud.points, scale and scale * noise.sigma)):
+        means, error = averaged  # Their noise is Gaussian, whatever the points' is.
+        fit = _gaussian_fit(shape, Cloud(means), error)
+        scale = scale or _scatter(shape, fit.parameters, cloud.points) / noise.sigma
+        best = _estimate(shape, noise, cloud, fit.parameters, scale, fit.converged)
+        leeway = 2 * error  # A run of means also stops half a block short.
+    else:
+        best = _fit(shape, noise, cloud, scale)
+        leeway = best.scale * noise.sigma
+    if shape.finish and not best.strays.all():
+        finished = shape.finish(best.parameters, cloud.points[~best.strays], leeway)
+        return _estimate(shape, noise, cloud, finished, best.scale, best.converged)
+    return best
+
+
+def _fit(shape: Shape, noise: Noise, cloud: Cloud, scale: float | None) -> Estimate:
     sigma = scale and scale * noise.sigma
     # Gaussian noise of a free scale draws a poor guess in, so every fit begins with it.
     best = _gaussian_fit(shape, cloud, sigma)
-    fitted = shape
     if shape.part and _has_sparse_sector(shape, best.parameters, cloud.points):
         # A whole curve would shrink, so as not to pay for the side that gave no points.
-        part = _gaussian_fit(shape.part[0], cloud, sigma)
+        arc, as_whole = shape.part
+        part = _gaussian_fit(arc, cloud, sigma)
         if _posterior(part) > _posterior(best):
-            best, fitted = part, shape.part[0]
-    if scale or noise is not GAUSSIAN:
-        best = _with_noise(fitted, noise, cloud, best, scale)
-    if shape.part and fitted is not shape:
-        return replace(best, parameters=shape.part[1](best.parameters))
-    if shape.finish and not best.strays.all():
-        inliers = cloud.points[~best.strays]
-        finished = shape.finish(best.parameters, inliers, best.scale * noise.sigma)
-        estimate = _estimate(shape, noise, cloud, finished, best.scale)
-        return replace(estimate, converged=best.converged)
-    return best
+            part = _with_noise(arc, noise, cloud, part, scale)
+            return replace(part, parameters=as_whole(part.parameters))
+    return _with_noise(shape, noise, cloud, best, scale)
 
 
 def _gaussian_fit(shape: Shape, cloud: Cloud, sigma: float | None) -> Estimate:
@@ -83,6 +91,8 @@ def _with_noise(
     shape: Shape, noise: Noise, cloud: Cloud, start: Estimate, scale: float | None
 ) -> Estimate:
     """Carry a Gaussian fit of free scale over to the noise and scale that were asked for."""
+    if noise is GAUSSIAN and not scale:
+        return start
 
     def climb(parameters: Reals, fixed: float | None) -> Estimate:
         limits = (fixed, fixed) if fixed else (SMALLEST_SCALE, np.inf)
@@ -103,10 +113,15 @@ def _crowd(cloud: Cloud) -> Mask:
 
 
 def _estimate(
-    shape: Shape, noise: Noise, cloud: Cloud, parameters: Reals, scale: float
+    shape: Shape,
+    noise: Noise,
+    cloud: Cloud,
+    parameters: Reals,
+    scale: float,
+    converged: bool = False,
 ) -> Estimate:
     value, _, density = Likelihood(shape, noise, cloud, parameters, scale)(parameters, scale)
-    return Estimate(parameters, scale, value, cloud.strays(density))
+    return Estimate(parameters, scale, value, cloud.strays(density), converged)
 
 
 def _scatter(shape: Shape, parameters: Reals, points: Points) -> float:

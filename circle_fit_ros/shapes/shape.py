@@ -37,8 +37,10 @@ class Shape:
     # An endless shape says nothing of where a point lies along it: its density is per metre.
     endless: bool = False
     closed_forms: Mapping[Noise, ClosedForm] = field(default_factory=dict)
-    # (parameters, points less strays, sigma) -> parameters: settles what the likelihood cannot.
+    # (parameters, points less strays, leeway) -> parameters: settles what the likelihood cannot.
     finish: Callable[[Reals, Points, float], Reals] | None = None
+    # (points, sigma) -> means of the points and their sigma, if those should be fitted instead.
+    average: Callable[[Points, float | None], tuple[Points, float] | None] | None = None
     # For a closed curve that may be seen in part: that part, and its parameters -> the whole's.
     part: "tuple[Shape, Callable[[Reals], Reals]] | None" = None
 

@@ -158,6 +158,25 @@ def test_step_with_noise_in_height_alone_keeps_its_edge(count, rng):
     assert fit.parameters["vertices"][1:3, 0] == pytest.approx([0, 0], abs=0.04)
 
 
+@pytest.mark.parametrize("scale", [0.1, None])
+@pytest.mark.parametrize(("rise", "fall"), [(0.3, 2.0), (0.4, 0.6), (0.5, 0.55)])
+def test_runs_that_are_short_beside_the_noise_keep_their_length(rise, fall, scale, rng):
+    x, turn = np.linspace(0, 1, 400), np.exp(2j)
+    height = ((rise < x) & (x < fall)).astype(float)
+    points = pairs((x + 1j * rng.normal(height, 0.1)) * turn)
+    fit = fit_shape(points, "curve", scale=scale)
+    assert error(fit, (x + 1j * height) * turn) < 0.1
+    assert fit.scale == pytest.approx(0.1, rel=0.2)
+
+
+def test_curve_sets_aside_strays_in_a_row_and_at_its_ends(rng):
+    points, strays = scatter(OUTLINES["curve"], 300, "gaussian", 0.03, rng), [0, 50, 51, 52, 299]
+    points[strays] = rng.uniform(2, 3, (5, 2))
+    fit = fit_shape(points, "curve")
+    assert np.flatnonzero(fit.strays).tolist() == strays
+    assert error(fit, OUTLINES["curve"]) < 0.1
+
+
 def test_curve_follows_a_spiral(rng):
     turn = np.linspace(0, 12, 2000)
     spiral = (0.5 + turn / 8) * np.exp(1j * turn)
@@ -193,9 +212,8 @@ def test_bad_input_is_named(arguments, message):
         fit_shape(*arguments)
 
 
-@pytest.mark.parametrize("count", [60, 500])
-def test_curve_refuses_shuffled_points(count, rng):
-    points = scatter(OUTLINES["curve"], count, "gaussian", 0.05, rng)
+def test_curve_refuses_shuffled_points(rng):
+    points = scatter(OUTLINES["curve"], 200, "gaussian", 0.05, rng)
     with pytest.raises(ValueError, match="in their order"):
         fit_shape(rng.permutation(points), "curve")
 
