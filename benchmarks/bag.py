@@ -91,7 +91,7 @@ def throughput() -> None:
         with TemporaryDirectory() as folder:
             bag = write_bag(Path(folder, "bag"), messages, SCANS)
             jobs = partial(to_csv, bag), partial(python, BASELINE, bag)
-            ours, theirs = best_times(*jobs, rounds=1)
+            ours, theirs = best_times(*jobs, rounds=3)
         rows.append([name, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"])
     title = f"{SCANS:,} scans of {SENSOR.beams:,} beams"
     print_table([title, "circle-fit --csv (s)", "rosbags and baseline (s)", "Times as fast"], rows)
