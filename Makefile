@@ -2,7 +2,6 @@
 RUN := scripts/with-ros
 PYTEST := $(RUN) python -m pytest
 SOURCE := circle_fit_ros circle_fit_node.py benchmarks setup.py $(wildcard scripts/*.py)
-PROPERTY_TESTS := $(wildcard test/detection/test_properties.py test/tracking/*propert*.py)
 
 .PHONY: demo test lint test-checked test-jazzy test-kilted test-floors parameters clean
 .NOTPARALLEL:
@@ -21,10 +20,11 @@ lint:
 	for file in launch/*.py; do $(RUN) mypy $$file || exit; done
 
 test-checked:
-	CIRCLE_FIT_BOUNDS_CHECK=1 $(PYTEST) $(PROPERTY_TESTS)
+	CIRCLE_FIT_BOUNDS_CHECK=1 $(PYTEST) test/*/test_*properties.py
 
+# Installing from the sdist is one more full build, and once is enough.
 test-jazzy test-kilted test-floors: test-%:
-	CIRCLE_FIT_ENV=$* $(PYTEST)
+	CIRCLE_FIT_ENV=$* $(PYTEST) --ignore test/packaging/test_install.py
 
 parameters:
 	$(RUN) python -m scripts.parameters
