@@ -152,3 +152,13 @@ def test_without_the_messages_it_says_how_to_build_them():
         assert program.process.wait() == 1
         assert "ln -s circle_fit_ros/circle_fit_msgs src/circle_fit_msgs" in program.log
         assert "Traceback" not in program.log
+
+
+def test_it_starts_no_blas_threads(monkeypatch):
+    threads = []
+    for asked in ("1", "8"):
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", asked)
+        with Rig(track=True) as rig:  # tracking loads SciPy, which may bring a BLAS of its own
+            rig.ask(scan_at(1))
+            threads.append(rig.program.status("Threads"))
+    assert threads[0] == threads[1]
