@@ -21,6 +21,7 @@ cdef class Arc:
     cdef Footprint footprint
 
     cdef void select(self, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef int open_ends(self) noexcept
     cdef double chord(self) noexcept
     cdef bint outline(self, Belief circle, double less_lower, double less_upper) noexcept
     cdef void read_end(self, End end, Py_ssize_t index) noexcept

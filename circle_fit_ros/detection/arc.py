@@ -75,6 +75,9 @@ class Arc:
         self.trim_trail(self.lower)
         self.trim_trail(self.upper)
 
+    def open_ends(self) -> int:
+        return (0 if self.lower.kind == BLOCKED else 1) + (0 if self.upper.kind == BLOCKED else 1)
+
     def chord(self) -> float:
         return self.samples.apart(self.start, self.stop - 1)
 

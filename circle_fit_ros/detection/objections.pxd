@@ -4,6 +4,7 @@ from circle_fit_ros.detection.silhouette cimport End
 
 cdef double RELIEF, RELIEF_SHARE, IRREGULAR_ODDS, USEFUL_ERROR, WARP, WARP_SIGMAS
 cdef double BUMP_WIDTH, BUMP_ODDS, CRACK, PIERCING_SIGMAS
+cdef Py_ssize_t PIERCING_REACH, MOST_PIERCINGS
 
 cdef double irregular(Arc arc, Belief circle, double rough) noexcept
 cdef double unsized(Belief circle) noexcept

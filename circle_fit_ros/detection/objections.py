@@ -24,6 +24,8 @@ BUMP_WIDTH, BUMP_ODDS = 0.85, 30.0
 CRACK = 0.03
 # A beam passes through a circle if it gets this many sigmas inside it.
 PIERCING_SIGMAS = 2.5
+# Looking this many arcs' lengths aside, for this many such beams, keeps the time linear.
+PIERCING_REACH, MOST_PIERCINGS = 4, 5
 
 
 def irregular(arc: "Arc", circle: "Belief", rough: float) -> float:
@@ -66,8 +68,8 @@ def goes_on(arc: "Arc", end: "End") -> bool:
 def piercing(arc: "Arc", end: "End", circle: "Belief", rough: float) -> int:
     """How many beams beside one end reach well inside the circle."""
     samples, count, index = arc.samples, 0, end.neighbour
-    for _ in range(samples.count):
-        if index < 0:
+    for _ in range(PIERCING_REACH * (arc.stop - arc.start)):
+        if index < 0 or count == MOST_PIERCINGS:
             break
         cos, sin = samples.cos[index], samples.sin[index]
         along, aside = cos * circle.x + sin * circle.y, cos * circle.y - sin * circle.x
@@ -77,8 +79,8 @@ def piercing(arc: "Arc", end: "End", circle: "Belief", rough: float) -> int:
         reached = min(samples.ranges[index], along)
         x, y = reached * cos - circle.x, reached * sin - circle.y
         apart = sqrt(x * x + y * y) + 1e-300
-        doubt = circle.variance_along(x / apart, y / apart, 1) + rough * arc.noise**2
-        if circle.radius - apart > PIERCING_SIGMAS * sqrt(doubt) + arc.spacing / 2:
+        doubt = sqrt(circle.variance_along(x / apart, y / apart, 1)) + sqrt(rough) * arc.noise
+        if circle.radius - apart > PIERCING_SIGMAS * doubt + max(arc.spacing / 2, arc.noise):
             count += 1
         index = samples.beside(index, end.side)
     return count

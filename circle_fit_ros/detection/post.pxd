@@ -14,6 +14,7 @@ cdef class Post:
     cdef Belief posterior
     cdef double rough
 
+    cdef bint outline(self) noexcept
     cdef double odds(self, RadiusPrior prior, Face face) noexcept
     cdef double trail(self, End end, double deepest) noexcept
     cdef bint stands_clear(self, End end) noexcept

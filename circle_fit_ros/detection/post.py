@@ -35,17 +35,20 @@ class Post:
     def __init__(self, arc: "Arc") -> None:
         self.arc, self.posterior = arc, Belief()
 
-    def odds(self, prior: "RadiusPrior", face: "Face") -> float:
-        """The odds that an arc is a post although it looks like `face`. Sets the posterior."""
+    def outline(self) -> bool:
+        """Set the posterior's mean from the silhouette, if the arc is small and stands clear."""
         arc, posterior = self.arc, self.posterior
         if not (self.stands_clear(arc.lower) and self.stands_clear(arc.upper)):
-            return 0.0
+            return False
         if not arc.outline(posterior, 0, 0) or posterior.radius > 2 * LARGEST_POST:
-            return 0.0
+            return False
         deepest = arc.distance + max(FACE_DEPTH * posterior.radius, SETBACK_SIGMAS * arc.noise)
         lower, upper = self.trail(arc.lower, deepest), self.trail(arc.upper, deepest)
-        if not arc.outline(posterior, lower, upper) or posterior.radius > LARGEST_POST:
-            return 0.0
+        return arc.outline(posterior, lower, upper) and posterior.radius <= LARGEST_POST
+
+    def odds(self, prior: "RadiusPrior", face: "Face") -> float:
+        """The odds that the outline is a post's although it looks like `face`."""
+        arc, posterior = self.arc, self.posterior
         radius, distance = posterior.radius, sqrt(posterior.x**2 + posterior.y**2)
         axis_x, axis_y = posterior.x / distance, posterior.y / distance
         width = (arc.lower.gap**2 + arc.upper.gap**2) * distance**2 / 48

@@ -7,8 +7,8 @@ from circle_fit_ros.detection.hyper cimport HyperFit
 from circle_fit_ros.detection.prior cimport RadiusPrior
 from circle_fit_ros.detection.silhouette cimport End
 
-cdef double EDGE_ROUNDING, CONVERGED, NOISY_SHARE, STRAY_SIGMAS
-cdef double HEAVY_TAILS, SMOOTH, WIDEST_SMEAR
+cdef double EDGE_ROUNDING, CONVERGED, NOISY_SHARE, FLATTEST, STRAY_SIGMAS
+cdef double HEAVY_TAILS, OVERLAP_SHARE, NARROWEST_BEAM, SMOOTH, WIDEST_SMEAR
 cdef Py_ssize_t MAX_STEPS, MAX_TRIMS, FEWEST_TEACHING
 
 @cython.final

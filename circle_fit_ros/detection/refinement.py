@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.hyper import FITTED, HyperFit
     from circle_fit_ros.detection.prior import RadiusPrior
-    from circle_fit_ros.detection.silhouette import BLOCKED, MIXED, End
+    from circle_fit_ros.detection.silhouette import MIXED, End
 else:
     from cython.cimports.circle_fit_ros.detection.belief import (
         ROOT_TAU,
@@ -25,7 +25,7 @@ else:
     )
     from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.circle_fit_ros.detection.hyper import FITTED
-    from cython.cimports.circle_fit_ros.detection.silhouette import BLOCKED, MIXED
+    from cython.cimports.circle_fit_ros.detection.silhouette import MIXED
     from cython.cimports.libc.math import fabs, log, sqrt
 
 # Range against bearing is vertical at a circle's edge. Over this share of the edge's own
@@ -35,14 +35,19 @@ EDGE_ROUNDING = 0.3
 CONVERGED = 0.5
 # With noise over this share of the radius, the silhouette is a better start than Hyper.
 NOISY_SHARE = 0.03
+# Refinement does not bring back a Hyper fit this many times too large.
+FLATTEST = 2.0
 STRAY_SIGMAS = 3.5
-MAX_STEPS, MAX_TRIMS = 10, 6
+MAX_STEPS, MAX_TRIMS = 8, 6
 # A sensor whose beam is wider than this many sigmas of its noise is a simulator, with no width.
 WIDEST_SMEAR = 10.0
 # Only an arc this long and smooth teaches the footprint.
 FEWEST_TEACHING, SMOOTH = 8, 1.5
 # Dropouts and mixed returns that pass for edges add this much to the posterior's variance.
-HEAVY_TAILS = 1.2
+HEAVY_TAILS = 1.15
+# Overlapping beams share an error at an edge, of this share of the overlap. Real ones overlap
+# once they are closer than this (rad), though their width is then hard to learn.
+OVERLAP_SHARE, NARROWEST_BEAM = 0.3, 0.004
 
 
 class Refinement:
@@ -79,12 +84,12 @@ class Refinement:
         depth = hyper.x * samples.cos[middle] + hyper.y * samples.sin[middle]
         convex = self.fitted and depth > samples.ranges[middle]
         self.concave = self.fitted and not convex and hyper.radius < self.prior.largest
-        if arc.lower.kind != BLOCKED and arc.upper.kind != BLOCKED and arc.outline(circle, 0, 0):
+        if arc.open_ends() == 2 and arc.outline(circle, 0, 0):
             noisy = arc.noise > NOISY_SHARE * hyper.radius
             if not convex or noisy or hyper.radius < circle.radius / 2:
                 return True
         circle.x, circle.y, circle.radius = hyper.x, hyper.y, hyper.radius
-        return convex and hyper.radius < 4 * self.prior.largest
+        return convex and hyper.radius < FLATTEST * self.prior.largest
 
     def step(self) -> bool:
         """Linearise about `circle`, set the posterior and evidence, and say if they are final."""
@@ -208,6 +213,9 @@ class Refinement:
             arc.upper.apply(posterior, self.circle, arc.noise)
         self.prior.apply(posterior)
         posterior.widen(HEAVY_TAILS)
+        overlap = max(max(arc.footprint.width, NARROWEST_BEAM) - arc.samples.increment, 0.0)
+        shared = min(OVERLAP_SHARE * overlap, arc.noise / arc.distance)
+        posterior.accumulate(posterior.x, posterior.y, arc.distance, shared * shared)
 
     def learn_edge(self, end: "End") -> None:
         if not end.seen:

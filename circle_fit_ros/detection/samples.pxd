@@ -12,6 +12,7 @@ cdef class Samples:
     cdef bint closed
     cdef double[::1] ranges, bearings, cos, sin
     cdef double[:, ::1] points
+    cdef unsigned char[::1] usable
     cdef Py_ssize_t[::1] beam, copies
 
     cdef void load(self, Scan scan, double lag) except *

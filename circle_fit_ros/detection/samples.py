@@ -39,14 +39,14 @@ class Samples:
     def reserve(self, beams: int) -> None:
         self.ranges, self.bearings = np.empty(beams), np.empty(beams)
         self.cos, self.sin = np.empty(beams), np.empty(beams)
-        self.points = np.empty((beams, 2))
+        self.points, self.usable = np.empty((beams, 2)), np.empty(beams, np.uint8)
         self.beam, self.copies = np.empty(beams, np.intp), np.empty(beams, np.intp)
 
     def load(self, scan: "Scan", lag: float) -> None:
         self.scan = scan
         self.increment = fabs(scan.angle_increment)
         self.beams, self.lag = len(scan.values), lag * self.increment
-        if self.beams > len(self.ranges):
+        if self.beams > len(self.usable):
             self.reserve(2 * self.beams)
         # Beams past a full turn look at what the first ones saw.
         while self.beams > 1 and (self.beams - 0.5) * self.increment > TURN:
@@ -54,6 +54,7 @@ class Samples:
         self.seam = TURN - (self.beams - 1) * self.increment
         self.closed = self.seam < max(BRIDGED_BEAMS * self.increment, 0.03)
 
+        scan.mark_returns(self.usable)
         start = self.first_break() if self.closed else 0
         self.count = self.returns = 0
         self.append(start, self.beams, 0)
@@ -65,8 +66,9 @@ class Samples:
         farthest = latest = 0
         farthest_range = latest_range = 0.0
         for position in range(self.beams):
-            value = scan.values[self.beams - 1 - position if backwards else position]
-            if not scan.is_return(value):
+            beam = self.beams - 1 - position if backwards else position
+            value = scan.values[beam]
+            if not self.usable[beam]:
                 continue
             if position - latest > BRIDGED_BEAMS:
                 return position
@@ -92,7 +94,7 @@ class Samples:
         count, repeats, previous = self.count, 0, 0.0
         for position in range(stop - start):
             value = scan.values[beam]
-            if not scan.is_return(value):
+            if not self.usable[beam]:
                 previous = 0.0
             elif value == previous:
                 last = count - 1

@@ -9,21 +9,19 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.brightness import Brightness
+    from circle_fit_ros.detection.chord import SURFACE_RELIEF, Chord
     from circle_fit_ros.detection.noise import NoiseModel
     from circle_fit_ros.detection.samples import BRIDGED_BEAMS, Samples
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
+    from cython.cimports.circle_fit_ros.detection.chord import SURFACE_RELIEF
     from cython.cimports.circle_fit_ros.detection.samples import BRIDGED_BEAMS
     from cython.cimports.libc.math import fabs, sqrt
 
-# Noise makes a step, or a dent behind a chord, this deep about once in a thousand arcs.
+# Noise makes a step this deep about once in a thousand arcs.
 JUMP_SIGMAS = 5.0
-CREASE_SIGMAS = 4.5
-LONE_CREASE_SIGMAS = 6.5
-# A bulge this high may hide a crease beside it.
-BULGE_SIGMAS = 3.5
-# Bark, cloth and meshes have dents that do not part two objects (m).
-SURFACE_RELIEF = 0.01
+# A dense scan has so many steps that it needs this many more.
+DENSE_SIGMAS = 2.5
 # Fine scans lose several beams in a row; a hole this narrow is bridged (m).
 BRIDGED_WIDTH = 0.02
 # A chord tells front from back only over less than half a turn (rad).
@@ -41,13 +39,15 @@ class Segmenter:
 
     def __init__(self, samples: "Samples", noise: "NoiseModel") -> None:
         self.samples, self.noise = samples, noise
-        self.brightness = Brightness(samples)
+        self.brightness, self.chord = Brightness(samples), Chord(samples, noise)
         self.starts = self.stops = self.outcomes = np.empty(0, np.intp)
 
     def split(self) -> None:
         samples = self.samples
         if samples.count > len(self.starts):
             self.starts, self.stops, self.outcomes = np.empty((3, len(samples.ranges)), np.intp)
+        # The step is greatest at a circle's edge: the root of twice radius times width.
+        self.steepest = 2 * min(self.max_radius, 1.0)
         self.drop_outliers()
         self.count = first = 0
         for last in range(samples.count):
@@ -88,12 +88,12 @@ class Segmenter:
         width = angle * distance
         if angle > BRIDGED_BEAMS * samples.increment and width > BRIDGED_WIDTH:
             return True
-        # The step is greatest at a circle's edge: the root of twice radius times width.
-        reach = 2 * min(self.max_radius, 1.0) * width
+        reach = self.steepest * width
         step = fabs(samples.ranges[second] - distance)
         if step * step <= reach:
             return False
-        return step > sqrt(reach) + JUMP_SIGMAS * self.noise.at(distance)
+        noise = self.noise.at(distance)
+        return step > max(sqrt(reach), DENSE_SIGMAS * noise) + JUMP_SIGMAS * noise
 
     def is_mixed(self, index: int) -> bool:
         """Whether a sample hangs between a nearer and a farther surface, as at an edge."""
@@ -107,57 +107,31 @@ class Segmenter:
         return between and span < BRIDGED_BEAMS * samples.increment
 
     def split_at_creases(self, first: int, last: int, depth: int) -> None:
-        """Cut where a sample lies behind the chord, which no sample of a convex object does."""
+        """Cut at each dent, looking also on either side of each bulge."""
         if last - first < 2 or depth > MAX_DEPTH:
             return
-        samples = self.samples
-        deepest = foremost = first
-        if samples.bearings[last] - samples.bearings[first] > WIDEST_SPAN:
-            deepest = (first + last) // 2
-            for i in range(first + 1 + (last - first) // 8, last - (last - first) // 8):
-                if samples.ranges[i] > samples.ranges[deepest]:
-                    deepest = i
-            crease = True
+        if self.samples.bearings[last] - self.samples.bearings[first] > WIDEST_SPAN:
+            vertex, crease = self.farthest(first, last), True
         else:
-            normal_x = samples.points[last, 1] - samples.points[first, 1]
-            normal_y = samples.points[first, 0] - samples.points[last, 0]
-            chord = normal_x * samples.points[first, 0] + normal_y * samples.points[first, 1]
-            behind = ahead = chord
-            for i in range(first + 1, last):
-                level = normal_x * samples.points[i, 0] + normal_y * samples.points[i, 1]
-                if level > behind:
-                    behind, deepest = level, i
-                if level < ahead:
-                    ahead, foremost = level, i
-            # Noise moves a sample along its beam, so a slanting chord sees less of it.
-            length = sqrt(normal_x * normal_x + normal_y * normal_y)
-            distance = samples.ranges[deepest]
-            relief = length * (SURFACE_RELIEF + 2 * self.noise.jitter() * distance)
-            wobble = self.noise.at(distance) * chord / distance
-            crease = behind - chord > max(CREASE_SIGMAS * wobble, relief)
-            if crease and behind - chord < LONE_CREASE_SIGMAS * wobble:
-                before = (
-                    normal_x * samples.points[deepest - 1, 0]
-                    + normal_y * samples.points[deepest - 1, 1]
-                )
-                after = (
-                    normal_x * samples.points[deepest + 1, 0]
-                    + normal_y * samples.points[deepest + 1, 1]
-                )
-                crease = max(before, after) - chord > (CREASE_SIGMAS - 1) * wobble
-            if not crease:
-                distance = samples.ranges[foremost]
-                wobble = self.noise.at(distance) * chord / distance
-                if chord - ahead <= max(BULGE_SIGMAS * wobble, relief):
-                    return
-
-        vertex = deepest if crease else foremost
+            self.chord.measure(first, last)
+            crease = self.chord.is_dented()
+            if not (crease or self.chord.bulges()):
+                return
+            vertex = self.chord.deepest if crease else self.chord.foremost
         self.split_at_creases(first, vertex, depth + 1)
         if crease:
             # The sample in the crease could be either object's, so neither gets it.
             self.emit(vertex)
             self.start = vertex + 1
         self.split_at_creases(vertex, last, depth + 1)
+
+    def farthest(self, first: int, last: int) -> int:
+        """The farthest sample that is well between two others."""
+        samples, margin, farthest = self.samples, (last - first) // 8, (first + last) // 2
+        for i in range(first + 1 + margin, last - margin):
+            if samples.ranges[i] > samples.ranges[farthest]:
+                farthest = i
+        return farthest
 
     def emit(self, stop: int) -> None:
         """End the present segment. With `min_intensity`, its bright parts become segments."""

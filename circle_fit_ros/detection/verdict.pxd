@@ -8,7 +8,7 @@ from circle_fit_ros.detection.prior cimport RadiusPrior
 from circle_fit_ros.detection.refinement cimport Refinement
 from circle_fit_ros.detection.rivals cimport Rivals
 
-cdef double PIERCING_ODDS, BRIGHT_ODDS, CLEAR_ODDS, TRUE_TO_SHAPE
+cdef double PIERCING_ODDS, BRIGHT_ODDS, CLEAR_ODDS, HOPELESS_ODDS, TRUE_TO_SHAPE
 cdef Py_ssize_t FEWEST_FACTS
 
 @cython.final

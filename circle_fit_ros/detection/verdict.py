@@ -26,6 +26,8 @@ PIERCING_ODDS = 20.0
 BRIGHT_ODDS = 10.0
 # Beyond these odds, either way, an arc is clear.
 CLEAR_ODDS = 300.0
+# Beyond these, nothing more is worked out.
+HOPELESS_ODDS = 1000.0
 # Where its shape has this much evidence beside the rivals', a post is sized as a true circle.
 TRUE_TO_SHAPE = 0.3
 # A circle fits any three samples. It takes two more, or open ends, to put it to a test.
@@ -53,6 +55,10 @@ class Verdict:
 
     def judge(self) -> None:
         self.probability = self.against = self.strongest = 0.0
+        self.reason = reasons.FEW_BEAMS
+        arc = self.arc
+        if arc.stop - arc.start + arc.open_ends() < FEWEST_FACTS:
+            return
         self.reason = reasons.FLAT
         if not self.weigh_rivals():
             return
@@ -60,7 +66,8 @@ class Verdict:
         if not clear and self.against < CLEAR_ODDS and self.prior.expected == 0:
             span = self.prior.largest - self.prior.smallest
             self.against /= self.familiar.favour(self.best, span)
-        self.weigh_objections()
+        if self.against < HOPELESS_ODDS:
+            self.weigh_objections()
         if clear and self.against < 2 / CLEAR_ODDS:
             self.familiar.remember(self.best)
         self.probability = 1 / (1 + self.against) if self.against >= 0 else 0.0
@@ -74,9 +81,12 @@ class Verdict:
             unwanted = self.prior.unwanted / (refinement.wanted + 1e-100)
         elif refinement.concave:
             self.reason = reasons.CONCAVE
+        could_be_post = self.post.outline()
+        if circle == NOTHING and not could_be_post:
+            return False
         line = rivals.line()
-        post = self.post.odds(self.prior, rivals.whole)
-        if circle == NOTHING and post == 0:
+        post = self.post.odds(self.prior, rivals.whole) if could_be_post else 0.0
+        if self.favour * HOPELESS_ODDS * (post + exp(min(circle - line, 0.0))) < 1:
             return False
 
         corner = rivals.corner()
@@ -105,7 +115,7 @@ class Verdict:
         pierced = objections.piercing(arc, arc.lower, best, self.rough)
         pierced += objections.piercing(arc, arc.upper, best, self.rough)
         if pierced:
-            odds = (self.against + 1 / CLEAR_ODDS) * PIERCING_ODDS ** min(pierced, 20)
+            odds = (self.against + 1 / CLEAR_ODDS) * PIERCING_ODDS ** pierced
             self.weigh(reasons.SEEN_THROUGH, odds)
 
     def weigh(self, reason: int, odds: float) -> None:
