@@ -19,5 +19,7 @@ cdef class Belief:
     cdef double invert(self) noexcept
     cdef void widen(self, double factor) noexcept
     cdef double variance_along(self, double x, double y, double radius) noexcept
-    cdef void observe(self, double x, double y, double radius, double surprise, double variance) noexcept
+    cdef void observe(
+        self, double x, double y, double radius, double surprise, double variance
+    ) noexcept
     cdef void revise(self, double x, double y, double radius, double shift, double shrink) noexcept

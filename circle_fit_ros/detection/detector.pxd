@@ -2,6 +2,7 @@ cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
 from circle_fit_ros.detection.noise cimport NoiseModel
+from circle_fit_ros.detection.posterior cimport Posterior
 from circle_fit_ros.detection.refinement cimport Refinement
 from circle_fit_ros.detection.repeats cimport Repeats
 from circle_fit_ros.detection.report cimport Report
@@ -10,7 +11,7 @@ from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.detection.segmentation cimport Segmenter
 from circle_fit_ros.detection.verdict cimport Verdict
 
-cdef double WIDTH_SLACK, TRAILS, TEACHING_PROBABILITY
+cdef double WIDTH_SLACK, TRAILS
 
 @cython.final
 cdef class Detector:
@@ -21,6 +22,7 @@ cdef class Detector:
     cdef Segmenter segmenter
     cdef Arc arc
     cdef Refinement refinement
+    cdef Posterior posterior
     cdef Verdict verdict
     cdef Report report
     cdef bint refine

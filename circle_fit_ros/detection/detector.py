@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.arc import MIN_SAMPLES, Arc
     from circle_fit_ros.detection.noise import NoiseModel
+    from circle_fit_ros.detection.posterior import Posterior
     from circle_fit_ros.detection.refinement import Refinement
     from circle_fit_ros.detection.repeats import Repeats
     from circle_fit_ros.detection.report import Report
@@ -27,18 +28,12 @@ else:
 
 # A segment may be this much wider than the largest circle, plus this (m) for mixed returns.
 WIDTH_SLACK, TRAILS = 1.1, 0.1
-# Only a circle this probable teaches the detector about the sensor's beam.
-TEACHING_PROBABILITY = 0.8
 
 
 class Detector:
     """Finds circles in the scans of one sensor, and learns its noise and beam width from them.
 
-    >>> detector = Detector(Config(max_radius=0.3))
-    >>> detector.detect(Scan([2.0] * 90, angle_min=0.0, angle_increment=0.01))
-    []
-    >>> {rejection.reason for rejection in detector.rejections()}
-    {'flat'}
+    Use one detector for each sensor, and from one thread at a time.
     """
 
     def __init__(self, config: Config | None = None) -> None:
@@ -47,6 +42,7 @@ class Detector:
         self.segmenter = Segmenter(self.samples, self.noise)
         self.arc = Arc(self.segmenter)
         self.refinement = Refinement(self.arc)
+        self.posterior = Posterior(self.arc, self.refinement)
         self.verdict, self.report = Verdict(self.arc, self.refinement), Report(self.arc)
         self.counts = np.zeros(len(NAMES), np.intp)
         self.configure(config or Config())
@@ -88,10 +84,7 @@ class Detector:
         if stop - start < MIN_SAMPLES:
             return reasons.FEW_BEAMS
         arc, verdict = self.arc, self.verdict
-        if (
-            self.samples.apart(start, stop - 1)
-            > WIDTH_SLACK * 2 * self.segmenter.max_radius + TRAILS
-        ):
+        if self.samples.apart(start, stop - 1) > WIDTH_SLACK * 2 * verdict.prior.largest + TRAILS:
             return reasons.TOO_WIDE
         arc.select(start, stop)
         if not self.min_range <= arc.distance <= self.max_range:
@@ -105,10 +98,12 @@ class Detector:
                 return reasons.SHORT_ARC
             circle = self.report.from_hyper(refinement.hyper, verdict.rough)
         elif circle is refinement.posterior:
-            refinement.integrate_edges(verdict.probability > TEACHING_PROBABILITY)
+            self.posterior.finish(verdict.probability)
         if not circle.is_sound():
             return reasons.SHORT_ARC
-        self.report.add(circle, verdict.probability, self.refine)
+        if not verdict.prior.admits(circle.radius):
+            return reasons.WRONG_RADIUS
+        self.report.add(circle, verdict.probability, self.refine, verdict.prior)
         return reasons.ACCEPTED
 
     def rejections(self) -> list[Rejection]:
@@ -120,9 +115,8 @@ class Detector:
                 start, stop = segmenter.starts[i], segmenter.stops[i]
                 arc.select(start, stop)
                 ends = END_NAMES[arc.lower.kind], END_NAMES[arc.upper.kind]
-                rejected.append(
-                    Rejection(NAMES[segmenter.outcomes[i]], points[start:stop].copy(), ends)
-                )
+                reason = NAMES[segmenter.outcomes[i]]
+                rejected.append(Rejection(reason, points[start:stop].copy(), ends))
         return rejected
 
     def rejection_counts(self) -> dict[str, int]:

@@ -30,7 +30,7 @@ class Edge:
         self.low = (end.reach - end.gap / 2) * distance
         self.high = (end.reach + end.gap / 2) * distance
         self.ramp = sqrt(12.0) * end.softness * distance
-        overhang = end.overhang(estimate)
+        overhang = min(max(end.overhang(estimate), self.low), self.high)
         sigma = sqrt(estimate.variance_along(end.outward_x, end.outward_y, 1))
         self.start = max(self.low - self.ramp / 2, overhang - 3.2 * sigma)
         self.stop = min(self.high + self.ramp / 2, overhang + 3.8 * sigma)

@@ -8,7 +8,8 @@ cdef double FAMILIAR_SHARE, LIKENESS
 @cython.final
 cdef class FamiliarSizes:
     cdef Py_ssize_t seen
-    cdef double[::1] radii, variances
+    cdef double[::1] radii
 
-    cdef void remember(self, Belief circle) noexcept
+    cdef void remember(self, double radius) noexcept
+    @cython.locals(alike=double)
     cdef double favour(self, Belief circle, double radius_range) noexcept

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from circle_fit_ros.detection.belief import Belief, normal_density
+    from math import sqrt
+
+    from circle_fit_ros.detection.belief import Belief
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import normal_density
+    from cython.cimports.libc.math import sqrt
 
 REMEMBERED = 64
 # This share of round things are of a size already seen, to within this share of the radius.
-FAMILIAR_SHARE, LIKENESS = 0.6, 0.05
+FAMILIAR_SHARE, LIKENESS = 0.6, 0.06
 
 
 class FamiliarSizes:
@@ -20,19 +22,19 @@ class FamiliarSizes:
     seen: int
 
     def __init__(self) -> None:
-        self.radii, self.variances = np.zeros(REMEMBERED), np.zeros(REMEMBERED)
+        self.radii = np.zeros(REMEMBERED)
 
-    def remember(self, circle: "Belief") -> None:
-        slot = self.seen % REMEMBERED
-        self.radii[slot] = circle.radius
-        self.variances[slot] = circle.rr + (LIKENESS * circle.radius) ** 2
+    def remember(self, radius: float) -> None:
+        self.radii[self.seen % REMEMBERED] = radius
         self.seen += 1
 
     def favour(self, circle: "Belief", radius_range: float) -> float:
         """How much likelier this size is than if all in the range were alike."""
-        density = 0.0
-        for slot in range(min(self.seen, REMEMBERED)):
-            surprise = circle.radius - self.radii[slot]
-            density += normal_density(surprise, circle.rr + self.variances[slot])
-        known = min(self.seen, REMEMBERED) * 1.0 / REMEMBERED
-        return 1 + FAMILIAR_SHARE * (density * radius_range / REMEMBERED - known)
+        # Epanechnikov's kernel, with the variance of the radius.
+        known, radius = min(self.seen, REMEMBERED), circle.radius
+        scale = 1 / (5 * (circle.rr + (LIKENESS * radius) ** 2))
+        alike = 0.0
+        for slot in range(known):
+            alike += max(1 - scale * (self.radii[slot] - radius) ** 2, 0.0)
+        density = 0.75 * sqrt(scale) * alike
+        return 1 + FAMILIAR_SHARE * (density * radius_range - known) / REMEMBERED

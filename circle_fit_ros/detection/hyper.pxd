@@ -11,6 +11,8 @@ cdef class HyperFit:
     @cython.locals(zz=double, root=double)
     cdef int solve(self, const double[:, ::1] points, Py_ssize_t start, Py_ssize_t stop) noexcept
     @cython.locals(sum_x=double, sum_y=double, far_x=double, far_y=double)
-    cdef void normalise(self, const double[:, ::1] points, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef void normalise(
+        self, const double[:, ::1] points, Py_ssize_t start, Py_ssize_t stop
+    ) noexcept
     @cython.locals(algebraic=double)
     cdef void measure(self, const double[:, ::1] points, Py_ssize_t start, Py_ssize_t stop) noexcept

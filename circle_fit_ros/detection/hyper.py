@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from circle_fit_ros.detection.points import as_points
+from circle_fit_ros.detection.points import as_pairs, require_finite
 
 if TYPE_CHECKING:
-    from math import fabs, sqrt
+    from math import fabs, isfinite, sqrt
 else:
-    from cython.cimports.libc.math import fabs, sqrt
+    from cython.cimports.libc.math import fabs, isfinite, sqrt
 
 FITTED, IDENTICAL, COLLINEAR = 0, 1, 2
 
@@ -120,9 +120,12 @@ def fit_hyper(points: ArrayLike) -> HyperFit:
     >>> round(fit_hyper([(1, 7), (2, 6), (5, 8), (7, 7), (9, 5), (3, 7)]).radius, 6)
     4.827575
     """
-    array = as_points(points, 3)
+    array = as_pairs(points, 3)
     fit = HyperFit()
     outcome = fit.solve(array, 0, len(array))
+    # A non-finite point spoils the result, so a good fit needs no pass to look for one.
+    if outcome != FITTED or not isfinite(fit.radius):
+        require_finite(array)
     if outcome == IDENTICAL:
         raise ValueError("the points are identical, so they define no circle")
     if outcome == COLLINEAR:

@@ -69,7 +69,7 @@ def piercing(arc: "Arc", end: "End", circle: "Belief", rough: float) -> int:
     """How many beams beside one end reach well inside the circle."""
     samples, count, index = arc.samples, 0, end.neighbour
     for _ in range(PIERCING_REACH * (arc.stop - arc.start)):
-        if index < 0 or count == MOST_PIERCINGS:
+        if index < 0 or arc.start <= index < arc.stop or count == MOST_PIERCINGS:
             break
         cos, sin = samples.cos[index], samples.sin[index]
         along, aside = cos * circle.x + sin * circle.y, cos * circle.y - sin * circle.x

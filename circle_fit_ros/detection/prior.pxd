@@ -8,5 +8,6 @@ cdef double UNWANTED_DENSITY
 cdef class RadiusPrior:
     cdef double smallest, largest, expected, variance, unwanted
 
+    cdef bint admits(self, double radius) noexcept
     cdef double apply(self, Belief belief) noexcept
     cdef double truncate(self, Belief belief) noexcept

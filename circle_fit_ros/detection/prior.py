@@ -26,6 +26,9 @@ class RadiusPrior:
         self.expected = config.expected_radius
         self.variance = (config.radius_tolerance * config.expected_radius) ** 2
 
+    def admits(self, radius: float) -> bool:
+        return self.smallest <= radius <= self.largest
+
     def apply(self, belief: "Belief") -> float:
         """Update the belief, and return the evidence for a wanted radius.
 

@@ -12,20 +12,14 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.arc import Arc
     from circle_fit_ros.detection.belief import ROOT_TAU, Belief, log_likelihood, roughness
-    from circle_fit_ros.detection.edge import Edge
     from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.hyper import FITTED, HyperFit
     from circle_fit_ros.detection.prior import RadiusPrior
-    from circle_fit_ros.detection.silhouette import MIXED, End
+    from circle_fit_ros.detection.silhouette import End
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import (
-        ROOT_TAU,
-        log_likelihood,
-        roughness,
-    )
+    from cython.cimports.circle_fit_ros.detection.belief import ROOT_TAU, log_likelihood, roughness
     from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.circle_fit_ros.detection.hyper import FITTED
-    from cython.cimports.circle_fit_ros.detection.silhouette import MIXED
     from cython.cimports.libc.math import fabs, log, sqrt
 
 # Range against bearing is vertical at a circle's edge. Over this share of the edge's own
@@ -37,24 +31,21 @@ CONVERGED = 0.5
 NOISY_SHARE = 0.03
 # Refinement does not bring back a Hyper fit this many times too large.
 FLATTEST = 2.0
+# Two centres agree within this share of the radius, or this distance (m).
+AGREED_SHARE, AGREED_DISTANCE = 0.3, 0.03
+# An end sample this far off the circle is dropped.
 STRAY_SIGMAS = 3.5
 MAX_STEPS, MAX_TRIMS = 8, 6
 # A sensor whose beam is wider than this many sigmas of its noise is a simulator, with no width.
 WIDEST_SMEAR = 10.0
-# Only an arc this long and smooth teaches the footprint.
-FEWEST_TEACHING, SMOOTH = 8, 1.5
-# Dropouts and mixed returns that pass for edges add this much to the posterior's variance.
-HEAVY_TAILS = 1.15
-# Overlapping beams share an error at an edge, of this share of the overlap. Real ones overlap
-# once they are closer than this (rad), though their width is then hard to learn.
-OVERLAP_SHARE, NARROWEST_BEAM = 0.3, 0.004
+# A surface is smooth up to this many times the sensor's variance.
+SMOOTH = 1.5
 
 
 class Refinement:
     """Gauss-Newton steps from `circle` to `posterior`, which also yield the circle's evidence."""
 
     prior: "RadiusPrior"
-    fitted: bool
     concave: bool
     rough: float
     log_shape: float
@@ -64,14 +55,13 @@ class Refinement:
     def __init__(self, arc: "Arc") -> None:
         self.arc, self.hyper = arc, HyperFit()
         self.circle, self.posterior = Belief(), Belief()
-        self.lower, self.upper = Edge(), Edge()
 
     def converge(self) -> bool:
         """Fit the arc, unless it is nothing like a circle."""
         if not self.begin():
             return False
-        for _ in range(MAX_STEPS):
-            if self.step():
+        for done in range(MAX_STEPS):
+            if self.step() or (done > 0 and self.wanted == 0):
                 break
         return True
 
@@ -79,14 +69,14 @@ class Refinement:
         """Start from the Hyper fit, or from the silhouette where noise has led Hyper astray."""
         arc, samples, hyper, circle = self.arc, self.arc.samples, self.hyper, self.circle
         self.trims = 0
-        self.fitted = hyper.solve(samples.points, arc.start, arc.stop) == FITTED
+        fitted = hyper.solve(samples.points, arc.start, arc.stop) == FITTED
         middle = (arc.start + arc.stop) // 2
         depth = hyper.x * samples.cos[middle] + hyper.y * samples.sin[middle]
-        convex = self.fitted and depth > samples.ranges[middle]
-        self.concave = self.fitted and not convex and hyper.radius < self.prior.largest
+        convex = fitted and depth > samples.ranges[middle]
+        self.concave = fitted and not convex and hyper.radius < self.prior.largest
         if arc.open_ends() == 2 and arc.outline(circle, 0, 0):
-            noisy = arc.noise > NOISY_SHARE * hyper.radius
-            if not convex or noisy or hyper.radius < circle.radius / 2:
+            noisy = arc.noise > NOISY_SHARE * (hyper.radius if convex else 2 * circle.radius)
+            if noisy or (convex and hyper.radius < circle.radius / 2):
                 return True
         circle.x, circle.y, circle.radius = hyper.x, hyper.y, hyper.radius
         return convex and hyper.radius < FLATTEST * self.prior.largest
@@ -120,14 +110,15 @@ class Refinement:
         return self.rough < SMOOTH and self.arc.lower.sharp and self.arc.upper.sharp
 
     def hyper_agrees(self, circle: "Belief") -> bool:
-        """Whether the plain Hyper fit is in range, and is the circle that was judged."""
-        hyper = self.hyper
+        """Whether the plain Hyper fit of the samples kept is about the same as `circle`."""
+        arc, hyper = self.arc, self.hyper
+        if hyper.solve(arc.samples.points, arc.start, arc.stop) != FITTED:
+            return False
         apart = sqrt((hyper.x - circle.x) ** 2 + (hyper.y - circle.y) ** 2)
-        in_range = self.prior.smallest <= hyper.radius <= self.prior.largest
-        return self.fitted and in_range and apart < max(0.3 * circle.radius, 0.03)
+        return apart < max(AGREED_SHARE * circle.radius, AGREED_DISTANCE)
 
     def smear(self) -> float:
-        """The squared half-chord within which the beam's footprint overlaps the edge."""
+        """The radius times the beam's width."""
         width = min(self.arc.footprint.width * self.arc.distance, WIDEST_SMEAR * self.arc.noise)
         return self.circle.radius * width
 
@@ -149,9 +140,8 @@ class Refinement:
             rounded = max(squared, grazing)
             half_chord = sqrt(rounded)
             # The range residual and its slopes, all times the half-chord to keep them finite.
-            residual = (samples.ranges[i] - cos * x - sin * y) * half_chord + (
-                squared + rounded
-            ) / 2
+            past_centre = samples.ranges[i] - cos * x - sin * y
+            residual = past_centre * half_chord + (squared + rounded) / 2
             slope_x, slope_y = half_chord * cos - aside * sin, half_chord * sin + aside * cos
             weight = 1 / (noise * rounded + sway * aside * aside)
             weighted_x, weighted_y = weight * slope_x, weight * slope_y
@@ -190,45 +180,3 @@ class Refinement:
             return False
         self.trims += 1
         return arc.trim(end)
-
-    def integrate_edges(self, certain: bool) -> None:
-        """Replace the linearised open ends with their integrals, which shifts mode to mean."""
-        arc, posterior = self.arc, self.posterior
-        lower = self.lower.locate(arc.lower, posterior)
-        upper = self.upper.locate(arc.upper, posterior)
-        if not (arc.lower.seen or arc.upper.seen):
-            return
-        teaches = certain and self.rough < SMOOTH
-        self.fit_ranges(arc.start + lower, arc.stop - upper)
-        if teaches and arc.stop - arc.start >= FEWEST_TEACHING:
-            self.learn_edge(arc.lower)
-            self.learn_edge(arc.upper)
-        if lower:
-            self.integrate_edge(self.lower, arc.lower)
-        else:
-            arc.lower.apply(posterior, self.circle, arc.noise)
-        if upper:
-            self.integrate_edge(self.upper, arc.upper)
-        else:
-            arc.upper.apply(posterior, self.circle, arc.noise)
-        self.prior.apply(posterior)
-        posterior.widen(HEAVY_TAILS)
-        overlap = max(max(arc.footprint.width, NARROWEST_BEAM) - arc.samples.increment, 0.0)
-        shared = min(OVERLAP_SHARE * overlap, arc.noise / arc.distance)
-        posterior.accumulate(posterior.x, posterior.y, arc.distance, shared * shared)
-
-    def learn_edge(self, end: "End") -> None:
-        if not end.seen:
-            return
-        distance, footprint = end.tangent_range(self.circle), self.arc.footprint
-        variance = self.posterior.variance_along(end.outward_x, end.outward_y, 1) / distance**2
-        surprise = end.overhang(self.posterior) / distance - end.reach
-        # The ranges alone put an edge too far in, by about its variance over the radius.
-        surprise += variance * distance / self.circle.radius
-        law = footprint.mixed if end.kind == MIXED else footprint.open
-        law.observe(surprise, variance + end.gap**2 / 12, end.filled)
-
-    def integrate_edge(self, edge: "Edge", end: "End") -> None:
-        arc = self.arc
-        distance, noise = arc.samples.ranges[end.index], arc.noise * sqrt(self.rough)
-        edge.integrate(end, self.posterior, self.circle, distance, noise, arc.sway, self.smear())

@@ -3,6 +3,7 @@ cimport cython
 from circle_fit_ros.detection.arc cimport Arc
 from circle_fit_ros.detection.belief cimport Belief
 from circle_fit_ros.detection.hyper cimport HyperFit
+from circle_fit_ros.detection.prior cimport RadiusPrior
 from circle_fit_ros.detection.results cimport Detection
 
 cdef double OVERLAP, AGREEMENT
@@ -17,9 +18,12 @@ cdef class Report:
 
     cdef Belief from_hyper(self, HyperFit hyper, double rough)
     @cython.locals(circle=Detection)
-    cdef void add(self, Belief belief, double probability, bint refined) except *
+    cdef void add(
+        self, Belief belief, double probability, bint refined, RadiusPrior prior
+    ) except *
     cdef bint overlaps(self, Detection one, Detection other) noexcept
-    cdef void merge(self, Detection kept, Detection part) noexcept
+    cdef void merge(self, Detection kept, Detection part, RadiusPrior prior) noexcept
+    cdef bint fuse(self) noexcept
 
 cdef void read_belief(Detection circle, Belief belief) noexcept
 cdef void write_belief(Belief belief, Detection circle) noexcept

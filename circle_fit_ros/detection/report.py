@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.arc import Arc
     from circle_fit_ros.detection.belief import Belief
     from circle_fit_ros.detection.hyper import HyperFit
+    from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.samples import TURN
 else:
@@ -60,7 +61,9 @@ class Report:
         belief.x, belief.y, belief.radius = hyper.x, hyper.y, hyper.radius
         return belief
 
-    def add(self, belief: "Belief", probability: float, refined: bool) -> None:
+    def add(
+        self, belief: "Belief", probability: float, refined: bool, prior: "RadiusPrior"
+    ) -> None:
         """Report the arc, as a new circle or as more of an earlier one."""
         arc, samples, ruler = self.arc, self.arc.samples, self.ruler
         circle: Detection = Detection.__new__(Detection)
@@ -86,7 +89,7 @@ class Report:
         for back in range(min(count, 2 * NEIGHBOURS)):
             other = self.circles[count - 1 - back if back < NEIGHBOURS else back - NEIGHBOURS]
             if self.overlaps(other, circle):
-                self.merge(other, circle)
+                self.merge(other, circle, prior)
                 return
         self.circles.append(circle)
 
@@ -94,25 +97,15 @@ class Report:
         reach = OVERLAP * (one.radius + other.radius)
         return (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < reach * reach
 
-    def merge(self, kept: "Detection", part: "Detection") -> None:
+    def merge(self, kept: "Detection", part: "Detection", prior: "RadiusPrior") -> None:
         """Join two views of one circle, as on either side of a thin pole in front of it."""
-        first, second, difference = self.first, self.second, self.difference
+        first, second = self.first, self.second
         read_belief(kept, first)
         read_belief(part, second)
-        difference.copy(first)
-        difference.add(second)
-        difference.invert()
-        dx, dy, dr = part.x - kept.x, part.y - kept.y, part.radius - kept.radius
-        if kept.refined and difference.variance_along(dx, dy, dr) < AGREEMENT:
-            first.invert()
-            second.invert()
-            second.x = second.y = second.radius = 0
-            second.revise(dx, dy, dr, 1, 0)
-            first.add(second)
-            first.invert()
-            first.revise(second.x, second.y, second.radius, 1, 0)
+        if kept.refined and self.fuse() and first.is_sound() and prior.admits(first.radius):
             write_belief(first, kept)
         elif part.var_r < kept.var_r:
+            read_belief(part, second)
             write_belief(second, kept)
 
         turn = fmod(part.arc_start - kept.arc_start + 1.5 * TURN, TURN) - TURN / 2
@@ -121,3 +114,21 @@ class Report:
         beams = kept.beam_count + part.beam_count
         kept.rmse = sqrt((kept.rmse**2 * kept.beam_count + part.rmse**2 * part.beam_count) / beams)
         kept.beam_count, kept.probability = beams, max(kept.probability, part.probability)
+
+    def fuse(self) -> bool:
+        """Multiply the `first` belief by the `second`, which is spent, if they agree."""
+        first, second, difference = self.first, self.second, self.difference
+        difference.copy(first)
+        difference.add(second)
+        difference.invert()
+        dx, dy, dr = second.x - first.x, second.y - first.y, second.radius - first.radius
+        if not difference.variance_along(dx, dy, dr) < AGREEMENT:
+            return False
+        first.invert()
+        second.invert()
+        second.x = second.y = second.radius = 0
+        second.revise(dx, dy, dr, 1, 0)
+        first.add(second)
+        first.invert()
+        first.revise(second.x, second.y, second.radius, 1, 0)
+        return True

@@ -57,4 +57,4 @@ class Rejection:
 
     reason: str
     points: NDArray[np.float64]
-    ends: tuple[str, str] = ("blocked", "blocked")
+    ends: tuple[str, str]

@@ -9,7 +9,8 @@ cdef double BLURRED_SHARE, EDGE_BLUR, MASK_EDGES
 cdef class End:
     cdef int kind
     cdef Py_ssize_t side, index, neighbour
-    cdef double cos, sin, outward_x, outward_y, gap, reach, beyond, filled, softness, openness, hidden
+    cdef double cos, sin, outward_x, outward_y, gap, reach, beyond, filled
+    cdef double softness, openness, hidden
     cdef bint bounds, seen, sharp
 
     cdef double overhang(self, Belief circle) noexcept

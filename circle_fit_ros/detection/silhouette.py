@@ -26,6 +26,7 @@ class End:
     If the object stops here, its edge is `reach` past that beam, give or take a uniform `gap`
     and a normal `softness` (all rad). `openness` is the chance of such an end if it stops, and
     `hidden` the chance if it goes on unseen. `beyond` is the range that the neighbour reached.
+    `apply` says if the end `bounds` the circle, if the edge is `seen` there, and if it is `sharp`.
     """
 
     kind: int
@@ -78,9 +79,8 @@ class End:
         evidence = sharp + blurred + hidden
         if hidden <= sharp + blurred:
             self.seen, self.sharp = True, sharp > blurred
-            belief.observe(
-                along_x, along_y, 1, surprise, variance if self.sharp else blurred_variance
-            )
+            variance = variance if self.sharp else blurred_variance
+            belief.observe(along_x, along_y, 1, surprise, variance)
         return evidence
 
     def evidence_of_stopping(self, length: float) -> float:

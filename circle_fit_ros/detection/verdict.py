@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.config import Config
 
 if TYPE_CHECKING:
-    from math import exp, log
+    from math import exp
 
     from circle_fit_ros.detection import objections, reasons
     from circle_fit_ros.detection.arc import Arc
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.detection import objections, reasons
     from cython.cimports.circle_fit_ros.detection.belief import NOTHING
-    from cython.cimports.libc.math import exp, log
+    from cython.cimports.libc.math import exp
 
 # The odds against a solid circle from each beam that passes through it.
 PIERCING_ODDS = 20.0
@@ -69,38 +69,39 @@ class Verdict:
         if self.against < HOPELESS_ODDS:
             self.weigh_objections()
         if clear and self.against < 2 / CLEAR_ODDS:
-            self.familiar.remember(self.best)
+            self.familiar.remember(self.best.radius)
         self.probability = 1 / (1 + self.against) if self.against >= 0 else 0.0
 
     def weigh_rivals(self) -> bool:
         """Set `best`, if any circle fits, and weigh the other shapes and sizes against it."""
         refinement, rivals = self.refinement, self.rivals
-        circle, unwanted = NOTHING, 0.0
+        shape, wanted, unwanted = NOTHING, 0.0, 0.0
         if refinement.converge():
-            circle = refinement.log_shape + log(refinement.wanted + 1e-100)
-            unwanted = self.prior.unwanted / (refinement.wanted + 1e-100)
+            shape, wanted, unwanted = refinement.log_shape, refinement.wanted, self.prior.unwanted
         elif refinement.concave:
             self.reason = reasons.CONCAVE
         could_be_post = self.post.outline()
-        if circle == NOTHING and not could_be_post:
+        if shape == NOTHING and not could_be_post:
             return False
         line = rivals.line()
         post = self.post.odds(self.prior, rivals.whole) if could_be_post else 0.0
-        if self.favour * HOPELESS_ODDS * (post + exp(min(circle - line, 0.0))) < 1:
+        best_hope = post + max(wanted, 1.0) * exp(min(shape - line, 0.0))
+        if self.favour * best_hope < 1 / HOPELESS_ODDS:
             return False
 
         corner = rivals.corner()
-        top = max(circle, line, corner)
-        circle, line, corner = exp(circle - top), exp(line - top), exp(corner - top)
+        top = max(shape, line, corner)
+        shape, line, corner = exp(shape - top), exp(line - top), exp(corner - top)
+        circle, other_size = shape * wanted, shape * unwanted
         # A flattened face also passes for a larger circle, but then its edges do not fit that.
-        others = line + corner + (0.0 if refinement.is_clean() else circle * unwanted)
+        others = line + corner + (0.0 if refinement.is_clean() else other_size)
         self.best, self.rough = refinement.posterior, refinement.rough
         if circle < min(post, TRUE_TO_SHAPE) * others:
             self.best, self.rough = self.post.posterior, self.post.rough
         evidence = circle + post * others + 1e-300
         self.weigh(reasons.FLAT, line / (self.favour * evidence))
         self.weigh(reasons.CORNER, corner / (self.favour * evidence))
-        self.weigh(reasons.WRONG_RADIUS, circle * unwanted / evidence)
+        self.weigh(reasons.WRONG_RADIUS, other_size / evidence)
         return True
 
     def weigh_objections(self) -> None:
@@ -115,7 +116,7 @@ class Verdict:
         pierced = objections.piercing(arc, arc.lower, best, self.rough)
         pierced += objections.piercing(arc, arc.upper, best, self.rough)
         if pierced:
-            odds = (self.against + 1 / CLEAR_ODDS) * PIERCING_ODDS ** pierced
+            odds = (self.against + 1 / CLEAR_ODDS) * PIERCING_ODDS**pierced
             self.weigh(reasons.SEEN_THROUGH, odds)
 
     def weigh(self, reason: int, odds: float) -> None:

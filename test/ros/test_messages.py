@@ -112,7 +112,8 @@ def test_a_sector_that_stopped_is_erased_even_if_the_stamps_stand_still():
 
 def test_each_rejection_shows_its_points_and_its_reason():
     wall = np.column_stack([np.linspace(0, 3, 500), np.ones(500)])
-    rejections = [Rejection("a line", wall), Rejection("too few", np.array([[4.0, 5.0]]))] * 2
+    speck, ends = np.array([[4.0, 5.0]]), ("blocked", "blocked")
+    rejections = [Rejection("a line", wall, ends), Rejection("too few", speck, ends)] * 2
     array = sent(RejectionBuilder(message_class).build(result(rejections=rejections)))
     dots, label, *_ = shown(array, "a line")
     assert label.text.split() == ["a", "line"] and len(picture(array)) == 8
