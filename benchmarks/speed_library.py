@@ -89,7 +89,7 @@ def hyper() -> None:
 
 
 def awkward_scans(beams: int) -> dict[str, list[Scan]]:
-    """Ten scans of each kind, over a full turn; the arc fills a fifth of it, in a narrow scan."""
+    """Ten scans of each kind. All but the arc, which fills a narrow scan, go a full turn."""
     rng, step = np.random.default_rng(SEED), 2 * np.pi / beams
     sensor = replace(SENSORS["hokuyo"], beams=beams, angle_min=-np.pi, angle_increment=step)
     narrow = replace(sensor, angle_min=-0.6, angle_increment=1.2 / beams)
@@ -97,12 +97,17 @@ def awkward_scans(beams: int) -> dict[str, list[Scan]]:
     def made(ranges: Callable[[], NDArray[Any]]) -> list[Scan]:
         return [Scan(ranges(), -np.pi, step) for _ in range(10)]
 
-    teeth = 2 + 0.02 * abs(np.arange(beams) % 12 - 6)
+    def zigzag(period: float) -> list[Scan]:
+        teeth = 2 + 0.24 * abs(np.arange(beams) / period % 1 - 0.5)
+        return made(lambda: teeth + rng.normal(0, 0.002, beams))
+
     return {
         "Rooms": room_scans([sensor] * 10),
         "Pure noise": made(lambda: rng.uniform(0.1, 10, beams)),
         "Shallow noise": made(lambda: rng.uniform(2, 2.2, beams)),
-        "Zigzag": made(lambda: teeth + rng.normal(0, 0.002, beams)),
+        "Zigzag, every beam": zigzag(2),
+        "Zigzag, 30 teeth": zigzag(beams / 30),
+        "Zigzag, 12 beams a tooth": zigzag(12),
         "One long arc": [narrow.scan(Scene((Cylinder(0.8, 0, 0.45),)), rng) for _ in range(10)],
     }
 

@@ -14,7 +14,7 @@ else:
     from cython.cimports.libc.math import sqrt
 
 # What is assumed of a beam until edges say otherwise, and within what (rad).
-USUAL_HALO, HALO_DOUBT, HALO_LIMIT = 0.0003, 0.0008, 0.005
+USUAL_HALO, HALO_DOUBT, HALO_LIMIT = 0.0002, 0.0008, 0.005
 USUAL_WIDTH, WIDTH_DOUBT = 0.002, 0.003
 LEAST_SOFTNESS = 0.0003
 # Likewise for how far an edge strays from where it is expected, in beam spacings.

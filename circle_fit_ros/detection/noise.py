@@ -17,7 +17,7 @@ NOISE_FLOOR = 1e-4
 USUAL_NOISE = 0.01
 # Windows remembered, and scans between looks once that many have been seen.
 MEMORY = 1500.0
-INTERVAL = 16
+INTERVAL = 32
 # Bands of range are half an octave wide, and histogram levels a third of an octave.
 BANDS, NEAREST_BAND = 14, 0.25
 LEVELS, SMALLEST_LEVEL = 42, 4e-5
@@ -84,7 +84,7 @@ class NoiseModel:
         self.increment = samples.increment
         self.silent = 1 - samples.returns * 1.0 / samples.beams
         self.scans += 1
-        if self.scans % INTERVAL and (self.windows >= MEMORY or self.scans > 4 * INTERVAL):
+        if self.scans % INTERVAL and (self.windows >= MEMORY or self.scans > 2 * INTERVAL):
             return False
 
         kept = min(1.0, MEMORY / self.windows) if self.windows > 0 else 0.0

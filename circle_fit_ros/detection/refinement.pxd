@@ -16,12 +16,11 @@ cdef class Refinement:
     cdef RadiusPrior prior
     cdef Belief circle, posterior
     cdef HyperFit hyper
-    cdef bint concave
     cdef double rough, log_shape, wanted
     cdef Py_ssize_t trims
 
-    cdef bint converge(self) noexcept
-    cdef bint begin(self) noexcept
+    cdef int converge(self) noexcept
+    cdef int begin(self) noexcept
     cdef bint step(self) noexcept
     cdef double fit_ranges(self, Py_ssize_t start, Py_ssize_t stop) noexcept
     cdef bint is_clean(self) noexcept

@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import fabs, log, sqrt
 
+    from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.arc import Arc
     from circle_fit_ros.detection.belief import ROOT_TAU, Belief, log_likelihood, roughness
     from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.hyper import FITTED, HyperFit
+    from circle_fit_ros.detection.objections import embedded
     from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.silhouette import End
 else:
+    from cython.cimports.circle_fit_ros.detection import reasons
     from cython.cimports.circle_fit_ros.detection.belief import ROOT_TAU, log_likelihood, roughness
     from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.circle_fit_ros.detection.hyper import FITTED
+    from cython.cimports.circle_fit_ros.detection.objections import embedded
     from cython.cimports.libc.math import fabs, log, sqrt
 
 # Range against bearing is vertical at a circle's edge. Over this share of the edge's own
@@ -46,7 +50,6 @@ class Refinement:
     """Gauss-Newton steps from `circle` to `posterior`, which also yield the circle's evidence."""
 
     prior: "RadiusPrior"
-    concave: bool
     rough: float
     log_shape: float
     wanted: float
@@ -56,16 +59,17 @@ class Refinement:
         self.arc, self.hyper = arc, HyperFit()
         self.circle, self.posterior = Belief(), Belief()
 
-    def converge(self) -> bool:
-        """Fit the arc, unless it is nothing like a circle."""
-        if not self.begin():
-            return False
+    def converge(self) -> int:
+        """Fit the arc, or return the reason why it is nothing like a circle."""
+        outcome = self.begin()
+        if outcome != reasons.ACCEPTED:
+            return outcome
         for done in range(MAX_STEPS):
             if self.step() or (done > 0 and self.wanted == 0):
                 break
-        return True
+        return outcome
 
-    def begin(self) -> bool:
+    def begin(self) -> int:
         """Start from the Hyper fit, or from the silhouette where noise has led Hyper astray."""
         arc, samples, hyper, circle = self.arc, self.arc.samples, self.hyper, self.circle
         self.trims = 0
@@ -73,13 +77,16 @@ class Refinement:
         middle = (arc.start + arc.stop) // 2
         depth = hyper.x * samples.cos[middle] + hyper.y * samples.sin[middle]
         convex = fitted and depth > samples.ranges[middle]
-        self.concave = fitted and not convex and hyper.radius < self.prior.largest
         if arc.open_ends() == 2 and arc.outline(circle, 0, 0):
             noisy = arc.noise > NOISY_SHARE * (hyper.radius if convex else 2 * circle.radius)
             if noisy or (convex and hyper.radius < circle.radius / 2):
-                return True
+                return reasons.ACCEPTED
+        if not fitted or hyper.radius > (FLATTEST if convex else 1.0) * self.prior.largest:
+            return reasons.FLAT
+        if not convex:
+            return reasons.CONCAVE
         circle.x, circle.y, circle.radius = hyper.x, hyper.y, hyper.radius
-        return convex and hyper.radius < FLATTEST * self.prior.largest
+        return reasons.BUMP if embedded(arc, circle) > 0 else reasons.ACCEPTED
 
     def step(self) -> bool:
         """Linearise about `circle`, set the posterior and evidence, and say if they are final."""
@@ -96,7 +103,7 @@ class Refinement:
         share = min(1.0, 0.5 * circle.radius / (max(fabs(dx), fabs(dy), fabs(dr)) + 1e-300))
         circle.x, circle.y = circle.x + share * dx, circle.y + share * dy
         circle.radius += share * dr
-        if self.trim_stray(arc.lower) or self.trim_stray(arc.upper):
+        if self.trim_stray(arc.lower) | self.trim_stray(arc.upper):
             return False
         limit = CONVERGED * CONVERGED
         return (

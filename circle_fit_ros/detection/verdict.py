@@ -59,7 +59,6 @@ class Verdict:
         arc = self.arc
         if arc.stop - arc.start + arc.open_ends() < FEWEST_FACTS:
             return
-        self.reason = reasons.FLAT
         if not self.weigh_rivals():
             return
         clear = self.against < 1 / CLEAR_ODDS
@@ -76,10 +75,10 @@ class Verdict:
         """Set `best`, if any circle fits, and weigh the other shapes and sizes against it."""
         refinement, rivals = self.refinement, self.rivals
         shape, wanted, unwanted = NOTHING, 0.0, 0.0
-        if refinement.converge():
+        self.reason = refinement.converge()
+        if self.reason == reasons.ACCEPTED:
+            self.reason = reasons.FLAT
             shape, wanted, unwanted = refinement.log_shape, refinement.wanted, self.prior.unwanted
-        elif refinement.concave:
-            self.reason = reasons.CONCAVE
         could_be_post = self.post.outline()
         if shape == NOTHING and not could_be_post:
             return False
