@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import accuracy_arcs, accuracy_recordings
+from benchmarks import accuracy_arcs, accuracy_ceiling, accuracy_recordings
 from benchmarks.accuracy_scoring import SETTINGS, Score, rooms, score, views
 from benchmarks.recordings import RECORDINGS
 from benchmarks.timing import print_table
@@ -66,6 +66,16 @@ def other_sensors(seed: int) -> None:
     print_table(["Rooms", "Least precision", "Least recall", "Least inside 95%", *RATIOS], rows)
 
 
+def ceiling(seed: int) -> None:
+    gains = [accuracy_ceiling.gains(sensor, seed, SCENES // 2) for sensor in NOISY.values()]
+    columns = np.vstack([gains, np.exp(np.log(gains).mean(axis=0))]).T
+    rows = [
+        [title, *(f"{gain:.2f}" for gain in column)]
+        for title, column in zip(("Ours", "Exact posterior"), columns, strict=True)
+    ]
+    print_table(["Radius gain", *NOISY, "Geometric mean"], rows)
+
+
 def recorded() -> None:
     finds = {
         "gazebo-pillars, defaults": accuracy_recordings.pillars(),
@@ -84,6 +94,7 @@ def recorded() -> None:
 def main() -> None:
     seed = int(sys.argv[1]) if sys.argv[1:] else SEED
     simulated(seed)
+    ceiling(seed)
     other_sensors(seed)
     if RECORDINGS.is_dir():
         recorded()

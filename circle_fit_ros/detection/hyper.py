@@ -77,7 +77,7 @@ class HyperFit:
         self.radius = self.scale * sqrt(x * x + y * y + mean_z - 2 * root)
         self.x += self.scale * (x * self.axis_x - y * self.axis_y)
         self.y += self.scale * (x * self.axis_y + y * self.axis_x)
-        return FITTED
+        return FITTED if isfinite(self.x + self.y + self.radius) else COLLINEAR
 
     def normalise(self, points: NDArray[np.float64], start: int, stop: int) -> None:
         """Find the centroid, the size and the long axis, along which moments keep their digits."""
@@ -124,7 +124,7 @@ def fit_hyper(points: ArrayLike) -> HyperFit:
     fit = HyperFit()
     outcome = fit.solve(array, 0, len(array))
     # A non-finite point spoils the result, so a good fit needs no pass to look for one.
-    if outcome != FITTED or not isfinite(fit.radius):
+    if outcome != FITTED:
         require_finite(array)
     if outcome == IDENTICAL:
         raise ValueError("the points are identical, so they define no circle")

@@ -56,6 +56,11 @@ class Sensor:
         """The standard deviation of a range."""
         return np.asarray(self.noise + self.noise_growth * np.square(ranges), dtype=np.float64)
 
+    def fan(self) -> NDArray[np.float64]:
+        """The angles from a beam's axis of the rays that stand for its footprint."""
+        rays = RAYS_PER_BEAM if self.beam_width else 1
+        return self.beam_width * ((np.arange(rays, dtype=np.float64) + 0.5) / rays - 0.5)
+
     def scan(self, scene: Scene, rng: np.random.Generator, pose: Pose = (0, 0, 0)) -> Scan:
         """Scan from (x, y, yaw). Give any of the three a value a beam to move during the sweep."""
         return self.observe(scene, rng, pose).scan
@@ -91,9 +96,7 @@ class Sensor:
     ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """The range and cylinder of each beam, from a fan of rays across its footprint."""
         x, y, yaw = pose
-        rays = RAYS_PER_BEAM if self.beam_width else 1
-        fan = self.beam_width * ((np.arange(rays) + 0.5) / rays - 0.5)
-        hits, labels = scene.cast(x, y, angles + np.asarray(yaw) + fan[:, None])
+        hits, labels = scene.cast(x, y, angles + np.asarray(yaw) + self.fan()[:, None])
 
         front = hits <= hits.min(axis=0) + ONE_SURFACE
         chosen = np.where(front.mean(axis=0) >= self.sensitivity, front, ~front)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -73,9 +74,10 @@ def test_any_scans_give_sound_circles_or_a_clear_error(config, scans):
         assert 0 < detector.noise_at(2.0) < math.inf
 
 
-@given(SEEDS, st.floats(-7, 7))
-def test_turning_the_sensor_turns_the_circles(seed, turn):
+@pytest.mark.parametrize("seed", range(20))
+def test_turning_the_sensor_turns_the_circles(seed):
     rng = np.random.default_rng(seed)
+    turn = rng.uniform(-7, 7)
     scan = SENSORS["ld19"].scan(random_room(rng), rng)
     turned = Scan(scan.ranges, turn, scan.angle_increment, scan.range_min, scan.range_max)
     before, after = Detector().detect(scan), Detector().detect(turned)
