@@ -1,6 +1,7 @@
 cimport cython
 
 cdef int FITTED, IDENTICAL, COLLINEAR
+cdef double SMALLEST_SCALE
 
 @cython.final
 cdef class HyperFit:

@@ -13,6 +13,7 @@ else:
     from cython.cimports.libc.math import fabs, isfinite, sqrt
 
 FITTED, IDENTICAL, COLLINEAR = 0, 1, 2
+SMALLEST_SCALE = 1e-290  # dividing by less overflows
 
 
 class HyperFit:
@@ -34,7 +35,7 @@ class HyperFit:
     def solve(self, points: NDArray[np.float64], start: int, stop: int) -> int:
         """Fit points[start:stop], and say whether they define a circle."""
         self.normalise(points, start, stop)
-        if self.scale == 0:
+        if self.scale < SMALLEST_SCALE:
             return IDENTICAL
 
         xx = yy = xy = xz = yz = zz = 0.0

@@ -30,3 +30,11 @@ def test_an_offline_command_runs(command, tmp_path, request):
     subprocess.run(command, shell=True, cwd=tmp_path, check=True)
     for name in re.findall(r"--(?:csv|report|output) (\S+)", command):
         assert (tmp_path / name).stat().st_size
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links_lead_to_files(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
