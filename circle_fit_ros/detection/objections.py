@@ -7,8 +7,10 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.arc import Arc
     from circle_fit_ros.detection.belief import Belief
+    from circle_fit_ros.detection.samples import TURN
     from circle_fit_ros.detection.silhouette import End
 else:
+    from cython.cimports.circle_fit_ros.detection.samples import TURN
     from cython.cimports.libc.math import fabs, sqrt
 
 # A round thing may depart from its circle by about this much (m), plus this share of its radius,
@@ -59,7 +61,10 @@ def goes_on(arc: "Arc", end: "End") -> bool:
     samples, index = arc.samples, end.index
     for _ in range(2):
         beside = samples.beside(index, end.side)
-        if beside < 0 or samples.apart(index, beside) > 2 * arc.spacing + 3 * arc.noise + CRACK:
+        # On a full turn, the sample beside a lone arc is its own other end.
+        if beside < 0 or samples.gap(index, beside, end.side) > TURN / 2:
+            return False
+        if samples.apart(index, beside) > 2 * arc.spacing + 3 * arc.noise + CRACK:
             return False
         index = beside
     return True

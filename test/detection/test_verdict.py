@@ -105,6 +105,11 @@ def test_a_narrow_range_admits_a_post_that_looks_flat(narrow):
     assert_finds(scan, (1.55, 0, 0.05), within=0.012, **narrow)
 
 
+def test_a_lone_post_in_an_empty_field_is_not_its_own_neighbour():
+    scan = scan_of((1.5, 0, 0.05), walls=[], sensor=SENSORS["lds01"])
+    assert_finds(scan, (1.5, 0, 0.05), min_radius=0.03, max_radius=0.07)
+
+
 def test_a_narrow_range_does_not_admit_a_true_circle_beyond_it():
     assert_finds(scan_of((1.5, 0, 0.08), sensor=FINE), min_radius=0.04, max_radius=0.06)
 
