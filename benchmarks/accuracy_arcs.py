@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from benchmarks.accuracy_scoring import View, match
+from benchmarks.accuracy_scoring import View, centre_error
 from benchmarks.shapes import geometric_circle
 from circle_fit_ros import Config, Detector, fit_hyper
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, Wall
 
 ARCS = range(30, 181, 15)
-RADIUS, DISTANCE, TRIALS = 0.25, 2.0, 200
+RADIUS, DISTANCE, TRIALS = 0.4, 2.0, 200
 METHODS = "Hyper", "Geometric", "Refined"
 
 
@@ -38,7 +38,8 @@ def errors(sensor: Sensor, arc: float, rng: np.random.Generator) -> NDArray[np.f
         radii = [math.inf] * 3
         if len(np.unique(points, axis=0)) > 3:
             radii[:2] = fit_hyper(points).radius, geometric_circle(points)[2]
-        radii[2] = next((found[i].radius for i in match(found, scene.cylinders).values()), math.inf)
+        near = [each for each in found if centre_error(each, scene.cylinders[0]) < 2 * RADIUS]
+        radii[2] = near[0].radius if near else math.inf
         rows.append(radii)
     return np.asarray(np.median(np.abs(np.subtract(rows, RADIUS)), axis=0))
 
