@@ -1,4 +1,4 @@
-cimport cython
+from circle_fit_ros.detection.results cimport Detection
 
 cdef double ROUGHNESS_DOUBT, ROOT_TAU, NOTHING
 
@@ -6,18 +6,19 @@ cdef double roughness(double misfit, double freedom) noexcept
 cdef double log_likelihood(double misfit, double freedom) noexcept
 cdef double normal_density(double offset, double variance) noexcept
 
-@cython.final
 cdef class Belief:
     cdef double x, y, radius, xx, xy, xr, yy, yr, rr
 
-    cdef void copy(self, Belief other) noexcept
+    cdef void assign(self, Belief other) noexcept
+    cdef void read(self, Detection circle) noexcept
+    cdef void write(self, Detection circle) noexcept
     cdef void clear(self) noexcept
     cdef void add(self, Belief other) noexcept
     cdef void accumulate(self, double x, double y, double radius, double weight) noexcept
     cdef void sandwich(self, Belief outer) noexcept
     cdef bint is_sound(self) noexcept
     cdef double invert(self) noexcept
-    cdef void widen(self, double factor) noexcept
+    cdef void scale(self, double factor) noexcept
     cdef double variance_along(self, double x, double y, double radius) noexcept
     cdef void observe(
         self, double x, double y, double radius, double surprise, double variance

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from math import exp, isfinite, log, sqrt
+
+    from circle_fit_ros.detection.results import Detection
 else:
     from cython.cimports.libc.math import exp, isfinite, log, sqrt
 
@@ -43,10 +45,20 @@ class Belief:
     yr: float
     rr: float
 
-    def copy(self, other: "Belief") -> None:
+    def assign(self, other: "Belief") -> None:
         self.x, self.y, self.radius = other.x, other.y, other.radius
         self.xx, self.xy, self.xr = other.xx, other.xy, other.xr
         self.yy, self.yr, self.rr = other.yy, other.yr, other.rr
+
+    def read(self, circle: "Detection") -> None:
+        self.x, self.y, self.radius = circle.x, circle.y, circle.radius
+        self.xx, self.xy, self.xr = circle.var_x, circle.cov_xy, circle.cov_xr
+        self.yy, self.yr, self.rr = circle.var_y, circle.cov_yr, circle.var_r
+
+    def write(self, circle: "Detection") -> None:
+        circle.x, circle.y, circle.radius = self.x, self.y, self.radius
+        circle.var_x, circle.cov_xy, circle.cov_xr = self.xx, self.xy, self.xr
+        circle.var_y, circle.cov_yr, circle.var_r = self.yy, self.yr, self.rr
 
     def clear(self) -> None:
         self.xx = self.xy = self.xr = self.yy = self.yr = self.rr = 0
@@ -88,10 +100,10 @@ class Belief:
         self.xx, self.xy, self.xr = yy * rr - yr * yr, xr * yr - xy * rr, xy * yr - xr * yy
         self.yy, self.yr, self.rr = xx * rr - xr * xr, xy * xr - xx * yr, xx * yy - xy * xy
         determinant = xx * self.xx + xy * self.xy + xr * self.xr
-        self.widen(1 / determinant)
+        self.scale(1 / determinant)
         return determinant
 
-    def widen(self, factor: float) -> None:
+    def scale(self, factor: float) -> None:
         self.xx, self.xy, self.xr = self.xx * factor, self.xy * factor, self.xr * factor
         self.yy, self.yr, self.rr = self.yy * factor, self.yr * factor, self.rr * factor
 

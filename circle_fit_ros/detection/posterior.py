@@ -46,7 +46,7 @@ class Posterior:
         self.add_end(arc.upper, self.upper, upper)
         refinement.prior.apply(belief)
 
-        belief.widen(HEAVY_TAILS)
+        belief.scale(HEAVY_TAILS)
         overlap = max(max(arc.footprint.width, NARROWEST_BEAM) - arc.samples.increment, 0.0)
         shared = min(OVERLAP_SHARE * overlap, arc.noise / arc.distance)
         belief.accumulate(belief.x, belief.y, arc.distance, shared * shared)

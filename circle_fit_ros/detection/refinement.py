@@ -171,7 +171,7 @@ class Refinement:
         misfit = max(misfit - posterior.variance_along(pull_x, pull_y, pull_r), 0.0)
         freedom = max(stop - start - 3, 0)
         self.rough = roughness(misfit, freedom)
-        posterior.widen(self.rough)
+        posterior.scale(self.rough)
         volume = ROOT_TAU**6 * narrowness / determinant
         return log_likelihood(misfit, freedom) + (log(volume) + log_narrowness) / 2
 

@@ -24,6 +24,3 @@ cdef class Report:
     cdef bint overlaps(self, Detection one, Detection other) noexcept
     cdef void merge(self, Detection kept, Detection part, RadiusPrior prior) noexcept
     cdef bint fuse(self) noexcept
-
-cdef void read_belief(Detection circle, Belief belief) noexcept
-cdef void write_belief(Belief belief, Detection circle) noexcept

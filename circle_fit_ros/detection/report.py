@@ -23,18 +23,6 @@ AGREEMENT = 16.0
 NEIGHBOURS = 4
 
 
-def read_belief(circle: "Detection", belief: "Belief") -> None:
-    belief.x, belief.y, belief.radius = circle.x, circle.y, circle.radius
-    belief.xx, belief.xy, belief.xr = circle.var_x, circle.cov_xy, circle.cov_xr
-    belief.yy, belief.yr, belief.rr = circle.var_y, circle.cov_yr, circle.var_r
-
-
-def write_belief(belief: "Belief", circle: "Detection") -> None:
-    circle.x, circle.y, circle.radius = belief.x, belief.y, belief.radius
-    circle.var_x, circle.cov_xy, circle.cov_xr = belief.xx, belief.xy, belief.xr
-    circle.var_y, circle.cov_yr, circle.var_r = belief.yy, belief.yr, belief.rr
-
-
 class Report:
     """The circles of the present scan."""
 
@@ -67,7 +55,7 @@ class Report:
         """Report the arc, as a new circle or as more of an earlier one."""
         arc, samples, ruler = self.arc, self.arc.samples, self.ruler
         circle: Detection = Detection.__new__(Detection)
-        write_belief(belief, circle)
+        belief.write(circle)
         circle.probability, circle.refined = probability, refined
         ruler.x, ruler.y, ruler.radius = belief.x, belief.y, belief.radius
         ruler.measure(samples.points, arc.start, arc.stop)
@@ -100,13 +88,13 @@ class Report:
     def merge(self, kept: "Detection", part: "Detection", prior: "RadiusPrior") -> None:
         """Join two views of one circle, as on either side of a thin pole in front of it."""
         first, second = self.first, self.second
-        read_belief(kept, first)
-        read_belief(part, second)
+        first.read(kept)
+        second.read(part)
         if kept.refined and self.fuse() and first.is_sound() and prior.admits(first.radius):
-            write_belief(first, kept)
+            first.write(kept)
         elif part.var_r < kept.var_r:
-            read_belief(part, second)
-            write_belief(second, kept)
+            second.read(part)
+            second.write(kept)
 
         turn = fmod(part.arc_start - kept.arc_start + 1.5 * TURN, TURN) - TURN / 2
         kept.arc_span = max(kept.arc_span, turn + part.arc_span) - min(turn, 0.0)
@@ -118,7 +106,7 @@ class Report:
     def fuse(self) -> bool:
         """Multiply the `first` belief by the `second`, which is spent, if they agree."""
         first, second, difference = self.first, self.second, self.difference
-        difference.copy(first)
+        difference.assign(first)
         difference.add(second)
         difference.invert()
         dx, dy, dr = second.x - first.x, second.y - first.y, second.radius - first.radius

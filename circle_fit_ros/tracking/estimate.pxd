@@ -1,17 +1,18 @@
 cimport cython
 
+from circle_fit_ros.detection.belief cimport Belief
+
 @cython.final
-cdef class Estimate:
-    cdef double x, y, radius, xx, xy, xr, yy, yr, rr, blur
+cdef class Estimate(Belief):
+    cdef double blur
     @cython.locals(twin=Estimate)
     cpdef Estimate copy(self)
     cdef double trace(self) noexcept
     cdef void widen(self, double dx, double dy, double share) noexcept
     cdef void pad(self, double variance) noexcept
-    cdef void scale(self, double factor) noexcept
     cdef void map(self, double a, double b, double c, double d) noexcept
     cdef void assume_radius(self, double radius, double variance) noexcept
-    cdef void invert(self) noexcept
+    cdef void swap_form(self) noexcept
     cdef void blend(self, Estimate other, double share)
 
 @cython.final

@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from circle_fit_ros.tracking.circle import Circle
 
+if TYPE_CHECKING:
+    from circle_fit_ros.detection.belief import Belief
+else:
+    from cython.cimports.circle_fit_ros.detection.belief import Belief
 
-class Estimate:
-    """A Gaussian over (x, y, radius). The two-letter fields are its covariance.
 
-    `blur` is the share of that which comes from the sensor's motion during a sweep.
-    """
+class Estimate(Belief):
+    """A Belief whose `blur` is the share of its covariance due to motion during a sweep."""
 
-    x: float
-    y: float
-    radius: float
-    xx: float
-    xy: float
-    xr: float
-    yy: float
-    yr: float
-    rr: float
     blur: float
 
     def copy(self) -> Estimate:
         twin = Estimate.__new__(Estimate)
-        twin.x, twin.y, twin.radius = self.x, self.y, self.radius
-        twin.xx, twin.xy, twin.xr = self.xx, self.xy, self.xr
-        twin.yy, twin.yr, twin.rr = self.yy, self.yr, self.rr
+        twin.assign(self)
         twin.blur = self.blur
         return twin
 
@@ -35,20 +28,13 @@ class Estimate:
 
     def widen(self, dx: float, dy: float, share: float) -> None:
         """Allows for an error of the centre along (dx, dy), with that share of its square."""
-        self.xx += share * dx * dx
-        self.xy += share * dx * dy
-        self.yy += share * dy * dy
+        self.accumulate(dx, dy, 0, share)
 
     def pad(self, variance: float) -> None:
         """Allows for an independent error in each of the three."""
         self.xx += variance
         self.yy += variance
         self.rr += variance
-
-    def scale(self, factor: float) -> None:
-        """Multiplies the covariance."""
-        self.xx, self.xy, self.xr = factor * self.xx, factor * self.xy, factor * self.xr
-        self.yy, self.yr, self.rr = factor * self.yy, factor * self.yr, factor * self.rr
 
     def map(self, a: float, b: float, c: float, d: float) -> None:
         """Carries the covariance through the map [[a, b], [c, d]] of the centre."""
@@ -68,17 +54,9 @@ class Estimate:
         self.radius, self.rr = radius, variance
         self.xr, self.yr = slope_x * variance, slope_y * variance
 
-    def invert(self) -> None:
+    def swap_form(self) -> None:
         """Turns the covariance into its inverse, and the mean into that inverse times the mean."""
-        xx = self.yy * self.rr - self.yr * self.yr
-        xy = self.xr * self.yr - self.xy * self.rr
-        xr = self.xy * self.yr - self.xr * self.yy
-        yy = self.xx * self.rr - self.xr * self.xr
-        yr = self.xy * self.xr - self.xx * self.yr
-        rr = self.xx * self.yy - self.xy * self.xy
-        determinant = self.xx * xx + self.xy * xy + self.xr * xr
-        self.xx, self.xy, self.xr, self.yy, self.yr, self.rr = xx, xy, xr, yy, yr, rr
-        self.scale(1 / determinant)
+        self.invert()
         self.x, self.y, self.radius = (
             self.xx * self.x + self.xy * self.y + self.xr * self.radius,
             self.xy * self.x + self.yy * self.y + self.yr * self.radius,
@@ -93,8 +71,8 @@ class Estimate:
         # About our own mean, which keeps the digits of map coordinates.
         x, y, radius = self.x, self.y, self.radius
         other.x, other.y, other.radius = other.x - x, other.y - y, other.radius - radius
-        other.invert()
-        self.invert()
+        other.swap_form()
+        self.swap_form()
         self.x, self.y, self.radius = share * other.x, share * other.y, share * other.radius
         self.xx += share * (other.xx - self.xx)
         self.xy += share * (other.xy - self.xy)
@@ -102,7 +80,7 @@ class Estimate:
         self.yy += share * (other.yy - self.yy)
         self.yr += share * (other.yr - self.yr)
         self.rr += share * (other.rr - self.rr)
-        self.invert()
+        self.swap_form()
         self.x, self.y, self.radius = self.x + x, self.y + y, self.radius + radius
 
 

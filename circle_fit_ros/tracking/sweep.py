@@ -70,9 +70,7 @@ class Sweep:
 
     def sight(self, detection: Detection) -> Sighting:
         estimate = Estimate.__new__(Estimate)
-        estimate.x, estimate.y, estimate.radius = detection.x, detection.y, detection.radius
-        estimate.xx, estimate.xy, estimate.xr = detection.var_x, detection.cov_xy, detection.cov_xr
-        estimate.yy, estimate.yr, estimate.rr = detection.var_y, detection.cov_yr, detection.var_r
+        estimate.read(detection)
         sighting = Sighting.__new__(Sighting)
         sighting.estimate, sighting.stamp = estimate, self.stamp
         sighting.probability, sighting.rmse = detection.probability, detection.rmse
