@@ -8,7 +8,7 @@ cdef double TURN, BRIDGED_BEAMS, CLEAR_JUMP
 cdef class Samples:
     cdef Scan scan
     cdef Py_ssize_t count, returns, beams
-    cdef double increment, seam, lag
+    cdef double increment, lag
     cdef bint closed
     cdef double[::1] ranges, bearings, cos, sin
     cdef double[:, ::1] points

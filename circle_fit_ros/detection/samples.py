@@ -30,7 +30,6 @@ class Samples:
     returns: int
     beams: int
     increment: float
-    seam: float
     closed: bool
 
     def __init__(self) -> None:
@@ -51,8 +50,8 @@ class Samples:
         # Beams past a full turn look at what the first ones saw.
         while self.beams > 1 and (self.beams - 0.5) * self.increment > TURN:
             self.beams -= 1
-        self.seam = TURN - (self.beams - 1) * self.increment
-        self.closed = self.seam < max(BRIDGED_BEAMS * self.increment, 0.03)
+        seam = TURN - (self.beams - 1) * self.increment
+        self.closed = seam < max(BRIDGED_BEAMS * self.increment, 0.03)
 
         scan.mark_returns(self.usable)
         start = self.first_break() if self.closed else 0
