@@ -1,19 +1,17 @@
 """Accuracy on the public recordings that have a known truth."""
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.accuracy_scoring import match
-from benchmarks.recordings import read_scans
+from benchmarks.recordings import PILLARS, read_scans
 from benchmarks.tracking_rig import play, recorded
 from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import Cylinder
 
-PILLARS = [Cylinder(x, y, 0.15) for x, y in product((-1.1, 0, 1.1), repeat=2)]
 BEACON_RADIUS, BEACON_INTENSITY, FEWEST_BRIGHT_BEAMS = 0.048, 2500, 5
 BY_INTENSITY = Config(min_intensity=BEACON_INTENSITY, max_radius=0.1)
 BY_SIZE = Config(min_radius=0.04, max_radius=0.06)

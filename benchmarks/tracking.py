@@ -9,16 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.recordings import RECORDINGS
+from benchmarks.accuracy_scoring import CHI_SQUARE_95
+from benchmarks.recordings import PILLARS, RECORDINGS
 from benchmarks.timing import print_table
 from benchmarks.tracking_rig import IN_ODOM, START, play, recorded, simulate
 from circle_fit_ros import Config
 from circle_fit_ros.pipeline import Circle, Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, box, random_room
 
-PILLARS = [Cylinder(x, y, 0.15) for x in (-1.1, 0, 1.1) for y in (-1.1, 0, 1.1)]
 WALLS = box(0, 0, 9, 9, 0)
-CHI_SQUARE_95 = 7.815  # of three degrees
 COMPARISON = ["Circle error", "Track error", "Circles inside", "Tracks inside"]
 
 

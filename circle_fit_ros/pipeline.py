@@ -16,7 +16,7 @@ from circle_fit_ros.tracking.pose import Pose
 from circle_fit_ros.tracking.results import Result, Skip, Statistics
 from circle_fit_ros.tracking.sweep import Sweep, published
 
-__all__ = ["Circle", "Pipeline", "Pose", "Result", "Skip", "Statistics"]
+__all__ = ["Circle", "Pipeline", "Pose", "Result", "Skip", "Statistics", "read_scan"]
 
 
 class Pipeline:
@@ -57,7 +57,7 @@ class Pipeline:
         stamp, frame = stamp_of(message.header), message.header.frame_id
         finished: list[Result | Skip] = []
         try:
-            scan = _read_scan(message)
+            scan = read_scan(message)
             if self._lap.is_ended_by(frame, stamp, scan):
                 finished = self._restart(stamp)
             sensor = self._lap.sensor(frame)
@@ -117,7 +117,8 @@ class Pipeline:
         return finished
 
 
-def _read_scan(message: Any) -> Scan:
+def read_scan(message: Any) -> Scan:
+    """The Scan of a LaserScan, from rclpy or rosbags."""
     return Scan(
         message.ranges,
         message.angle_min,

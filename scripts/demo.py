@@ -13,6 +13,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 
 from circle_fit_ros import Scan
+from circle_fit_ros.pipeline import read_scan
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, demo_room
 from scripts.live import Network
 
@@ -33,8 +34,7 @@ def observe(sensor: str) -> tuple[Scan, list[Any]]:
 
         network.wait(lambda: len(results) >= SCANS and pairs())
         scan, result = pairs()[-1]
-    geometry = scan.angle_min, scan.angle_increment, scan.range_min, scan.range_max
-    return Scan(scan.ranges, *geometry), list(result.circles)
+    return read_scan(scan), list(result.circles)
 
 
 def match(cylinder: Cylinder, circles: list[Any]) -> Any:
