@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.timing import best_times, print_table
 from benchmarks.tracking_rig import IN_ODOM, play, simulate
 from circle_fit_ros import Config, Detector, Scan
+from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, random_room
 from circle_fit_ros.tracking.estimate import Sighting
 from circle_fit_ros.tracking.free_space import FreeSpace
-from circle_fit_ros.tracking.sweep import Sweep
 from circle_fit_ros.tracking.tracker import Tracker
 
 RING_SCANS = 30

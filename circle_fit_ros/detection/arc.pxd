@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.detection.footprint cimport Footprint
 from circle_fit_ros.detection.noise cimport NoiseModel
 from circle_fit_ros.detection.samples cimport Samples
@@ -23,7 +23,7 @@ cdef class Arc:
     cdef void select(self, Py_ssize_t start, Py_ssize_t stop) noexcept
     cdef int open_ends(self) noexcept
     cdef double chord(self) noexcept
-    cdef bint outline(self, Belief circle, double less_lower, double less_upper) noexcept
+    cdef bint outline(self, Gaussian circle, double less_lower, double less_upper) noexcept
     cdef void read_end(self, End end, Py_ssize_t index) noexcept
     cdef void read_mixing(self, End end) noexcept
     cdef bint trim(self, End end) noexcept

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import exp, fabs, sqrt
 
-    from circle_fit_ros.detection.belief import Belief
     from circle_fit_ros.detection.footprint import Footprint
     from circle_fit_ros.detection.noise import NoiseModel
     from circle_fit_ros.detection.samples import BRIDGED_BEAMS, Samples
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
         SILENT,
         End,
     )
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.circle_fit_ros.detection.samples import BRIDGED_BEAMS
     from cython.cimports.circle_fit_ros.detection.silhouette import (
@@ -81,7 +81,7 @@ class Arc:
     def chord(self) -> float:
         return self.samples.apart(self.start, self.stop - 1)
 
-    def outline(self, circle: "Belief", less_lower: float, less_upper: float) -> bool:
+    def outline(self, circle: "Gaussian", less_lower: float, less_upper: float) -> bool:
         """Set the circle that would fill the arc's width, less an angle at each end."""
         lower, upper = self.lower, self.upper
         low, high = lower.reach - less_lower, upper.reach - less_upper

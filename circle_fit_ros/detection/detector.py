@@ -106,6 +106,16 @@ class Detector:
         self.report.add(circle, verdict.probability, self.refine, verdict.prior)
         return reasons.ACCEPTED
 
+    def doubtful(self) -> list["Detection"]:
+        """The last scan's circles that fell short of `min_probability`, down to 0.02."""
+        sure, least, self.report.circles = self.report.circles, self.min_probability, []
+        self.min_probability, segmenter = 0.02, self.segmenter
+        for i in range(segmenter.count):
+            if segmenter.outcomes[i] not in (reasons.ACCEPTED, reasons.TOO_DIM):
+                self.examine(segmenter.starts[i], segmenter.stops[i])
+        doubtful, self.report.circles, self.min_probability = self.report.circles, sure, least
+        return doubtful
+
     def rejections(self) -> list[Rejection]:
         """The segments of the last scan that were not reported, each with the reason."""
         segmenter, arc, points = self.segmenter, self.arc, np.asarray(self.samples.points)

@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.detection.silhouette cimport End
 
 cdef Py_ssize_t NODES
@@ -9,8 +9,8 @@ cdef Py_ssize_t NODES
 cdef class Edge:
     cdef double low, high, ramp, start, stop
 
-    cdef bint locate(self, End end, Belief estimate) noexcept
+    cdef bint locate(self, End end, Gaussian estimate) noexcept
     cdef void integrate(
-        self, End end, Belief belief, Belief circle, double distance, double noise, double sway,
+        self, End end, Gaussian belief, Gaussian circle, double distance, double noise, double sway,
         double smear
     ) noexcept

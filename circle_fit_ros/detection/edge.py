@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import exp, sqrt
 
-    from circle_fit_ros.detection.belief import Belief
     from circle_fit_ros.detection.footprint import blurred
     from circle_fit_ros.detection.silhouette import End
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.circle_fit_ros.detection.footprint import blurred
     from cython.cimports.libc.math import exp, sqrt
@@ -22,7 +22,7 @@ NODES = 7
 class Edge:
     """The overhang lies from `low` to `high`, each blurred over `ramp` (m)."""
 
-    def locate(self, end: "End", estimate: "Belief") -> bool:
+    def locate(self, end: "End", estimate: "Gaussian") -> bool:
         """Spread the nodes where both the silhouette and a first estimate allow, if anywhere."""
         if not end.sharp:
             return False
@@ -39,8 +39,8 @@ class Edge:
     def integrate(
         self,
         end: "End",
-        belief: "Belief",
-        circle: "Belief",
+        belief: "Gaussian",
+        circle: "Gaussian",
         distance: float,
         noise: float,
         sway: float,

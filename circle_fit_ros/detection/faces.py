@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from math import log, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import ROOT_TAU, normal_density
+    from circle_fit_ros.geometry.gaussian import ROOT_TAU, normal_density
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import ROOT_TAU, normal_density
+    from cython.cimports.circle_fit_ros.geometry.gaussian import ROOT_TAU, normal_density
     from cython.cimports.libc.math import log, sqrt
 
 CORNER_TRIALS = 8

@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 cdef Py_ssize_t REMEMBERED
 cdef double FAMILIAR_SHARE, LIKENESS
@@ -12,4 +12,4 @@ cdef class FamiliarSizes:
 
     cdef void remember(self, double radius) noexcept
     @cython.locals(alike=double)
-    cdef double favour(self, Belief circle, double radius_range) noexcept
+    cdef double favour(self, Gaussian circle, double radius_range) noexcept

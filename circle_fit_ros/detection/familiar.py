@@ -7,7 +7,7 @@ import numpy as np
 if TYPE_CHECKING:
     from math import sqrt
 
-    from circle_fit_ros.detection.belief import Belief
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.libc.math import sqrt
 
@@ -28,7 +28,7 @@ class FamiliarSizes:
         self.radii[self.seen % REMEMBERED] = radius
         self.seen += 1
 
-    def favour(self, circle: "Belief", radius_range: float) -> float:
+    def favour(self, circle: "Gaussian", radius_range: float) -> float:
         """How much likelier this size is than if all in the range were alike."""
         # Epanechnikov's kernel, with the variance of the radius.
         known, radius = min(self.seen, REMEMBERED), circle.radius

@@ -6,9 +6,9 @@ if TYPE_CHECKING:
     from math import fabs, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import Belief
     from circle_fit_ros.detection.samples import TURN
     from circle_fit_ros.detection.silhouette import End
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.circle_fit_ros.detection.samples import TURN
     from cython.cimports.libc.math import fabs, sqrt
@@ -30,19 +30,19 @@ PIERCING_SIGMAS = 2.5
 PIERCING_REACH, MOST_PIERCINGS = 4, 5
 
 
-def irregular(arc: "Arc", circle: "Belief", rough: float) -> float:
+def irregular(arc: "Arc", circle: "Gaussian", rough: float) -> float:
     """Against a surface that is rougher than the sensor's noise."""
     allowed = RELIEF + RELIEF_SHARE * circle.radius + arc.noise / 2
     relief = (rough - 1) * (arc.noise / allowed) ** 2
     return IRREGULAR_ODDS * relief * relief
 
 
-def unsized(circle: "Belief") -> float:
+def unsized(circle: "Gaussian") -> float:
     """Against a circle whose radius is little better than a guess."""
     return (circle.rr / (USEFUL_ERROR * circle.radius) ** 2) ** 3
 
 
-def warped(arc: "Arc", circle: "Belief") -> float:
+def warped(arc: "Arc", circle: "Gaussian") -> float:
     """Against a shallow arc that a bowed face would give too."""
     half = min(arc.chord() / (2 * circle.radius), 1.0)
     depth = 1 - sqrt(1 - half * half)
@@ -50,7 +50,7 @@ def warped(arc: "Arc", circle: "Belief") -> float:
     return (warp * (1 - half * half) / (circle.radius * depth + 1e-9)) ** 4
 
 
-def embedded(arc: "Arc", circle: "Belief") -> float:
+def embedded(arc: "Arc", circle: "Gaussian") -> float:
     """Against a shallow arc that is part of a longer surface."""
     shallow = arc.chord() < 2 * BUMP_WIDTH * circle.radius
     return BUMP_ODDS if shallow and goes_on(arc, arc.lower) and goes_on(arc, arc.upper) else 0.0
@@ -70,7 +70,7 @@ def goes_on(arc: "Arc", end: "End") -> bool:
     return True
 
 
-def piercing(arc: "Arc", end: "End", circle: "Belief", rough: float) -> int:
+def piercing(arc: "Arc", end: "End", circle: "Gaussian", rough: float) -> int:
     """How many beams beside one end reach well inside the circle."""
     samples, count, index = arc.samples, 0, end.neighbour
     for _ in range(PIERCING_REACH * (arc.stop - arc.start)):

@@ -1,7 +1,7 @@
 cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.detection.faces cimport Face
 from circle_fit_ros.detection.prior cimport RadiusPrior
 from circle_fit_ros.detection.silhouette cimport End
@@ -11,7 +11,7 @@ cdef double LARGEST_POST, TELLING_RANGE, TILT_DOUBT, RADIUS_DOUBT, SETBACK_SIGMA
 @cython.final
 cdef class Post:
     cdef Arc arc
-    cdef Belief posterior
+    cdef Gaussian posterior
     cdef double rough
 
     cdef bint outline(self) noexcept

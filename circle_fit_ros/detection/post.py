@@ -6,13 +6,13 @@ if TYPE_CHECKING:
     from math import exp, fabs, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import Belief, roughness
     from circle_fit_ros.detection.faces import Face
     from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.silhouette import BLOCKED, End
+    from circle_fit_ros.geometry.gaussian import Gaussian, roughness
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import roughness
     from cython.cimports.circle_fit_ros.detection.silhouette import BLOCKED
+    from cython.cimports.circle_fit_ros.geometry.gaussian import roughness
     from cython.cimports.libc.math import exp, fabs, sqrt
 
 # Glare and the beam's footprint hide the shape of posts up to this radius (m).
@@ -33,7 +33,7 @@ class Post:
     rough: float
 
     def __init__(self, arc: "Arc") -> None:
-        self.arc, self.posterior = arc, Belief()
+        self.arc, self.posterior = arc, Gaussian()
 
     def outline(self) -> bool:
         """Set the posterior's mean from the silhouette, if the arc is small and stands clear."""

@@ -1,7 +1,7 @@
 cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.detection.edge cimport Edge
 from circle_fit_ros.detection.refinement cimport Refinement
 from circle_fit_ros.detection.silhouette cimport End
@@ -13,7 +13,7 @@ cdef Py_ssize_t FEWEST_TEACHING
 cdef class Posterior:
     cdef Arc arc
     cdef Refinement refinement
-    cdef Belief belief
+    cdef Gaussian belief
     cdef Edge lower, upper
 
     cdef void finish(self, double probability) noexcept

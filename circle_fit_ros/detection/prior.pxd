@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 cdef double UNWANTED_DENSITY
 
@@ -9,5 +9,5 @@ cdef class RadiusPrior:
     cdef double smallest, largest, expected, variance, unwanted
 
     cdef bint admits(self, double radius) noexcept
-    cdef double apply(self, Belief belief) noexcept
-    cdef double truncate(self, Belief belief) noexcept
+    cdef double apply(self, Gaussian belief) noexcept
+    cdef double truncate(self, Gaussian belief) noexcept

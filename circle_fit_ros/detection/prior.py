@@ -7,9 +7,9 @@ from circle_fit_ros.config import Config
 if TYPE_CHECKING:
     from math import erfc, sqrt
 
-    from circle_fit_ros.detection.belief import Belief, normal_density
+    from circle_fit_ros.geometry.gaussian import Gaussian, normal_density
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import normal_density
+    from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
     from cython.cimports.libc.math import erfc, sqrt
 
 # Round things of other sizes exist too: this many for each metre of radius, to one wanted.
@@ -29,7 +29,7 @@ class RadiusPrior:
     def admits(self, radius: float) -> bool:
         return self.smallest <= radius <= self.largest
 
-    def apply(self, belief: "Belief") -> float:
+    def apply(self, belief: "Gaussian") -> float:
         """Update the belief, and return the evidence for a wanted radius.
 
         `unwanted` becomes the evidence for any other.
@@ -45,7 +45,7 @@ class RadiusPrior:
         self.unwanted = max(self.unwanted, UNWANTED_DENSITY * belief.rr / self.variance)
         return normal_density(surprise, variance) * self.truncate(belief)
 
-    def truncate(self, belief: "Belief") -> float:
+    def truncate(self, belief: "Gaussian") -> float:
         """Keep the part of the belief that is in range, and return its share."""
         sigma = sqrt(belief.rr)
         low, high = (self.smallest - belief.radius) / sigma, (self.largest - belief.radius) / sigma

@@ -1,8 +1,8 @@
 cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
-from circle_fit_ros.detection.belief cimport Belief
-from circle_fit_ros.detection.hyper cimport HyperFit
+from circle_fit_ros.geometry.gaussian cimport Gaussian
+from circle_fit_ros.geometry.hyper cimport HyperFit
 from circle_fit_ros.detection.prior cimport RadiusPrior
 from circle_fit_ros.detection.silhouette cimport End
 
@@ -14,7 +14,7 @@ cdef Py_ssize_t MAX_STEPS, MAX_TRIMS
 cdef class Refinement:
     cdef Arc arc
     cdef RadiusPrior prior
-    cdef Belief circle, posterior
+    cdef Gaussian circle, posterior
     cdef HyperFit hyper
     cdef double rough, log_shape, wanted
     cdef Py_ssize_t trims
@@ -24,6 +24,6 @@ cdef class Refinement:
     cdef bint step(self) noexcept
     cdef double fit_ranges(self, Py_ssize_t start, Py_ssize_t stop) noexcept
     cdef bint is_clean(self) noexcept
-    cdef bint hyper_agrees(self, Belief circle) noexcept
+    cdef bint hyper_agrees(self, Gaussian circle) noexcept
     cdef double smear(self) noexcept
     cdef bint trim_stray(self, End end) noexcept

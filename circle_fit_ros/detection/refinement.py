@@ -12,18 +12,18 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import ROOT_TAU, Belief, log_likelihood, roughness
     from circle_fit_ros.detection.footprint import blurred
-    from circle_fit_ros.detection.hyper import FITTED, HyperFit
     from circle_fit_ros.detection.objections import embedded
     from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.silhouette import End
+    from circle_fit_ros.geometry.gaussian import ROOT_TAU, Gaussian, log_likelihood, roughness
+    from circle_fit_ros.geometry.hyper import FITTED, HyperFit
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
-    from cython.cimports.circle_fit_ros.detection.belief import ROOT_TAU, log_likelihood, roughness
     from cython.cimports.circle_fit_ros.detection.footprint import blurred
-    from cython.cimports.circle_fit_ros.detection.hyper import FITTED
     from cython.cimports.circle_fit_ros.detection.objections import embedded
+    from cython.cimports.circle_fit_ros.geometry.gaussian import ROOT_TAU, log_likelihood, roughness
+    from cython.cimports.circle_fit_ros.geometry.hyper import FITTED
     from cython.cimports.libc.math import fabs, log, sqrt
 
 # Range against bearing is vertical at a circle's edge. Over this share of the edge's own
@@ -57,7 +57,7 @@ class Refinement:
 
     def __init__(self, arc: "Arc") -> None:
         self.arc, self.hyper = arc, HyperFit()
-        self.circle, self.posterior = Belief(), Belief()
+        self.circle, self.posterior = Gaussian(), Gaussian()
 
     def converge(self) -> int:
         """Fit the arc, or return the reason why it is nothing like a circle."""
@@ -116,7 +116,7 @@ class Refinement:
         """Whether the ranges and both edges all fit the circle well."""
         return self.rough < SMOOTH and self.arc.lower.sharp and self.arc.upper.sharp
 
-    def hyper_agrees(self, circle: "Belief") -> bool:
+    def hyper_agrees(self, circle: "Gaussian") -> bool:
         """Whether the plain Hyper fit of the samples kept is about the same as `circle`."""
         arc, hyper = self.arc, self.hyper
         if hyper.solve(arc.samples.points, arc.start, arc.stop) != FITTED:

@@ -6,11 +6,11 @@ if TYPE_CHECKING:
     from math import atan2, fmod, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import Belief
-    from circle_fit_ros.detection.hyper import HyperFit
     from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.samples import TURN
+    from circle_fit_ros.geometry.gaussian import Gaussian
+    from circle_fit_ros.geometry.hyper import HyperFit
 else:
     from cython.cimports.circle_fit_ros.detection.samples import TURN
     from cython.cimports.libc.math import atan2, fmod, sqrt
@@ -30,9 +30,9 @@ class Report:
 
     def __init__(self, arc: "Arc") -> None:
         self.arc, self.ruler = arc, HyperFit()
-        self.first, self.second, self.difference = Belief(), Belief(), Belief()
+        self.first, self.second, self.difference = Gaussian(), Gaussian(), Gaussian()
 
-    def from_hyper(self, hyper: "HyperFit", rough: float) -> "Belief":
+    def from_hyper(self, hyper: "HyperFit", rough: float) -> "Gaussian":
         """The Hyper fit, with its first-order covariance for noise along the beams."""
         arc, samples, inverse, belief = self.arc, self.arc.samples, self.second, self.first
         inverse.clear()
@@ -50,13 +50,17 @@ class Report:
         return belief
 
     def add(
-        self, belief: "Belief", probability: float, refined: bool, prior: "RadiusPrior"
+        self, belief: "Gaussian", probability: float, refined: bool, prior: "RadiusPrior"
     ) -> None:
         """Report the arc, as a new circle or as more of an earlier one."""
         arc, samples, ruler = self.arc, self.arc.samples, self.ruler
         circle: Detection = Detection.__new__(Detection)
         belief.write(circle)
         circle.probability, circle.refined = probability, refined
+        circle.half_width, circle.var_half_width = belief.radius, float("inf")
+        if arc.open_ends() == 2 and arc.outline(self.difference, 0, 0):
+            circle.half_width = self.difference.radius
+            circle.var_half_width = arc.spacing**2 / 24
         ruler.x, ruler.y, ruler.radius = belief.x, belief.y, belief.radius
         ruler.measure(samples.points, arc.start, arc.stop)
         circle.rmse = ruler.rmse

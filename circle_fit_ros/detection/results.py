@@ -11,6 +11,8 @@ class Detection:
 
     The visible arc runs counter-clockwise about the centre, from `arc_start` through `arc_span`.
     `beam` is the index of its middle beam, and `rmse` the RMS distance of its returns from it.
+    `half_width` is what the outline alone says of the radius; `var_half_width` is inf if an edge
+    is hidden.
     """
 
     x: float
@@ -29,6 +31,8 @@ class Detection:
     var_y: float
     cov_yr: float
     var_r: float
+    half_width: float
+    var_half_width: float
 
     @property
     def covariance(self) -> NDArray[np.float64]:

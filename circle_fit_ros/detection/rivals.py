@@ -8,17 +8,17 @@ if TYPE_CHECKING:
     from math import log, sqrt
 
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import NOTHING, ROOT_TAU, log_likelihood, normal_density
     from circle_fit_ros.detection.faces import Face, Profile
     from circle_fit_ros.detection.silhouette import SILENT, End
+    from circle_fit_ros.geometry.gaussian import NOTHING, ROOT_TAU, log_likelihood, normal_density
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import (
+    from cython.cimports.circle_fit_ros.detection.silhouette import SILENT
+    from cython.cimports.circle_fit_ros.geometry.gaussian import (
         NOTHING,
         ROOT_TAU,
         log_likelihood,
         normal_density,
     )
-    from cython.cimports.circle_fit_ros.detection.silhouette import SILENT
     from cython.cimports.libc.math import log, sqrt
 
 PI = np.pi

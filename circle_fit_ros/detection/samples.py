@@ -58,6 +58,17 @@ class Samples:
         self.count = self.returns = 0
         self.append(start, self.beams, 0)
         self.append(0, start, 1)
+        if scan.offsets is not None:
+            count, beam = self.count, np.asarray(self.beam)[: self.count]
+            angles, ranges = scan.angles()[beam], np.asarray(self.ranges)[:count]
+            np.asarray(self.bearings)[:count] += scan.offsets[beam]
+            np.asarray(self.cos)[:count], np.asarray(self.sin)[:count] = (
+                np.cos(angles),
+                np.sin(angles),
+            )
+            np.asarray(self.points)[:count] = np.c_[
+                ranges * np.cos(angles), ranges * np.sin(angles)
+            ]
 
     def first_break(self) -> int:
         """The first position that starts a new object; failing that, the farthest return."""

@@ -4,7 +4,7 @@ cdef double LARGEST_ERROR_CODE, HOKUYO_NO_RETURN, FARTHEST
 
 @cython.final
 cdef class Scan:
-    cdef readonly object ranges, intensities
+    cdef readonly object ranges, intensities, offsets
     cdef readonly double angle_min, angle_increment, range_min, range_max
     cdef const float[::1] values
     cdef float nearest, limit

@@ -32,8 +32,9 @@ class ScanError(ValueError):
 class Scan:
     """The fields of a sensor_msgs/LaserScan that describe its geometry.
 
-    Beam i points at `angle_min + i * angle_increment`. `ranges` is kept as float32, without a
-    copy if it already is. Raises ScanError if the scan is malformed.
+    Beam i points at `angle_min + i * angle_increment`, plus `offsets[i]` for rays that are not
+    evenly spaced. `ranges` is kept as float32, without a copy if it already is. Raises ScanError
+    if the scan is malformed.
     """
 
     def __init__(
@@ -44,10 +45,12 @@ class Scan:
         range_min: float = 0.0,
         range_max: float = np.inf,
         intensities: ArrayLike | None = None,
+        offsets: ArrayLike | None = None,
     ) -> None:
         try:
             self.ranges = np.ascontiguousarray(ranges, np.float32)
             self.values = self.ranges
+            self.offsets = None if offsets is None else np.ascontiguousarray(offsets, np.float32)
             self.angle_min, self.angle_increment = angle_min, angle_increment
             self.range_min, self.range_max = range_min, range_max
         except (TypeError, ValueError) as error:
@@ -60,6 +63,11 @@ class Scan:
             raise ScanError("empty scan", "it has no ranges")
         if beams > MAX_BEAMS:
             raise ScanError("too many beams", f"{beams} is over the limit of {MAX_BEAMS}")
+        if self.offsets is not None and not (
+            self.offsets.shape == self.ranges.shape
+            and np.abs(self.offsets).max() <= fabs(self.angle_increment)
+        ):
+            raise ScanError("bad offsets", "each beam needs one, of at most angle_increment")
         if not (isfinite(self.angle_min) and isfinite(self.angle_increment)):
             detail = f"angle_min is {angle_min} and angle_increment is {angle_increment}"
             raise ScanError("non-finite angles", detail)
@@ -78,14 +86,15 @@ class Scan:
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         geometry = [self.angle_min, self.angle_increment, self.range_min, self.range_max]
-        return Scan, (self.ranges, *geometry, self.intensities)
+        return Scan, (self.ranges, *geometry, self.intensities, self.offsets)
 
     def is_return(self, value: float) -> bool:
         return self.nearest <= value < self.limit and fabs(value - HOKUYO_NO_RETURN) > 0.0015
 
     def angles(self) -> NDArray[np.float64]:
         """The direction of every beam."""
-        return self.angle_min + self.angle_increment * np.arange(len(self.values), dtype=np.float64)
+        even = self.angle_min + self.angle_increment * np.arange(len(self.values), dtype=np.float64)
+        return even if self.offsets is None else even + self.offsets
 
     def usable(self) -> NDArray[np.bool_]:
         """For every beam, whether it holds a real return."""

@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 cdef int BLOCKED, BEHIND, MIXED, SILENT, DIM
 cdef double BLURRED_SHARE, EDGE_BLUR, MASK_EDGES
@@ -13,7 +13,7 @@ cdef class End:
     cdef double softness, openness, hidden
     cdef bint bounds, seen, sharp
 
-    cdef double overhang(self, Belief circle) noexcept
-    cdef double tangent_range(self, Belief circle) noexcept
-    cdef double apply(self, Belief belief, Belief circle, double noise) noexcept
+    cdef double overhang(self, Gaussian circle) noexcept
+    cdef double tangent_range(self, Gaussian circle) noexcept
+    cdef double apply(self, Gaussian belief, Gaussian circle, double noise) noexcept
     cdef double evidence_of_stopping(self, double length) noexcept

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from circle_fit_ros.detection.belief import Belief, normal_density
+    from circle_fit_ros.geometry.gaussian import Gaussian, normal_density
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import normal_density
+    from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
 
 # The neighbouring beam hit something nearer (or the view ends), passed behind, straddled the
 # edge, gave no return, or came back too dim to be the same object.
@@ -50,14 +50,14 @@ class End:
     def __init__(self, side: int) -> None:
         self.side = side
 
-    def overhang(self, circle: "Belief") -> float:
+    def overhang(self, circle: "Gaussian") -> float:
         """How far the circle reaches past the last beam (m), which is linear in the circle."""
         return circle.radius + self.outward_x * circle.x + self.outward_y * circle.y
 
-    def tangent_range(self, circle: "Belief") -> float:
+    def tangent_range(self, circle: "Gaussian") -> float:
         return self.cos * circle.x + self.sin * circle.y
 
-    def apply(self, belief: "Belief", circle: "Belief", noise: float) -> float:
+    def apply(self, belief: "Gaussian", circle: "Gaussian", noise: float) -> float:
         """Update a belief near `circle` with this end, and return the end's evidence."""
         distance = self.tangent_range(circle)
         # A neighbour that stopped short of the tangent point says nothing of what is there.

@@ -1,7 +1,7 @@
 cimport cython
 
 from circle_fit_ros.detection.arc cimport Arc
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.detection.familiar cimport FamiliarSizes
 from circle_fit_ros.detection.post cimport Post
 from circle_fit_ros.detection.prior cimport RadiusPrior
@@ -19,7 +19,7 @@ cdef class Verdict:
     cdef Post post
     cdef Rivals rivals
     cdef FamiliarSizes familiar
-    cdef Belief best
+    cdef Gaussian best
     cdef double probability, against, strongest, rough, favour
     cdef int reason
 

@@ -9,15 +9,15 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection import objections, reasons
     from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.belief import NOTHING
     from circle_fit_ros.detection.familiar import FamiliarSizes
     from circle_fit_ros.detection.post import Post
     from circle_fit_ros.detection.prior import RadiusPrior
     from circle_fit_ros.detection.refinement import Refinement
     from circle_fit_ros.detection.rivals import Rivals
+    from circle_fit_ros.geometry.gaussian import NOTHING
 else:
     from cython.cimports.circle_fit_ros.detection import objections, reasons
-    from cython.cimports.circle_fit_ros.detection.belief import NOTHING
+    from cython.cimports.circle_fit_ros.geometry.gaussian import NOTHING
     from cython.cimports.libc.math import exp
 
 # The odds against a solid circle from each beam that passes through it.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from circle_fit_ros.detection.points import as_points
+from circle_fit_ros.geometry.points import as_points
 from circle_fit_ros.shapes import conics, free_curve, straight
 from circle_fit_ros.shapes.likelihood import Cloud
 from circle_fit_ros.shapes.noise import NOISES

@@ -1,9 +1,9 @@
 cimport cython
 
-from circle_fit_ros.detection.belief cimport Belief
+from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 @cython.final
-cdef class Estimate(Belief):
+cdef class Estimate(Gaussian):
     cdef double blur
     @cython.locals(twin=Estimate)
     cpdef Estimate copy(self)
@@ -12,7 +12,6 @@ cdef class Estimate(Belief):
     cdef void pad(self, double variance) noexcept
     cdef void map(self, double a, double b, double c, double d) noexcept
     cdef void assume_radius(self, double radius, double variance) noexcept
-    cdef void swap_form(self) noexcept
     cdef void blend(self, Estimate other, double share)
 
 @cython.final

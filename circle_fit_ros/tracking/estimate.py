@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
-    from circle_fit_ros.detection.belief import Belief
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
-    from cython.cimports.circle_fit_ros.detection.belief import Belief
+    from cython.cimports.circle_fit_ros.geometry.gaussian import Gaussian
 
 
-class Estimate(Belief):
-    """A Belief whose `blur` is the share of its covariance due to motion during a sweep."""
+class Estimate(Gaussian):
+    """A Gaussian whose `blur` is the share of its covariance due to motion during a sweep."""
 
     blur: float
 
@@ -54,34 +54,11 @@ class Estimate(Belief):
         self.radius, self.rr = radius, variance
         self.xr, self.yr = slope_x * variance, slope_y * variance
 
-    def swap_form(self) -> None:
-        """Turns the covariance into its inverse, and the mean into that inverse times the mean."""
-        self.invert()
-        self.x, self.y, self.radius = (
-            self.xx * self.x + self.xy * self.y + self.xr * self.radius,
-            self.xy * self.x + self.yy * self.y + self.yr * self.radius,
-            self.xr * self.x + self.yr * self.y + self.rr * self.radius,
-        )
-
     def blend(self, other: Estimate, share: float) -> None:
         """Covariance intersection, which holds however the two errors are correlated."""
-        other = other.copy()
         mine, theirs = (1 - share) * other.trace(), share * self.trace()
         self.blur += theirs / (mine + theirs) * (other.blur - self.blur)
-        # About our own mean, which keeps the digits of map coordinates.
-        x, y, radius = self.x, self.y, self.radius
-        other.x, other.y, other.radius = other.x - x, other.y - y, other.radius - radius
-        other.swap_form()
-        self.swap_form()
-        self.x, self.y, self.radius = share * other.x, share * other.y, share * other.radius
-        self.xx += share * (other.xx - self.xx)
-        self.xy += share * (other.xy - self.xy)
-        self.xr += share * (other.xr - self.xr)
-        self.yy += share * (other.yy - self.yy)
-        self.yr += share * (other.yr - self.yr)
-        self.rr += share * (other.rr - self.rr)
-        self.swap_form()
-        self.x, self.y, self.radius = self.x + x, self.y + y, self.radius + radius
+        self.fuse(other, 1 - share, share)
 
 
 class Sighting:

@@ -2,8 +2,8 @@ cimport cython
 
 from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.tracking.estimate cimport Estimate
-from circle_fit_ros.tracking.pose cimport Pose
-from circle_fit_ros.tracking.sweep cimport Sweep
+from circle_fit_ros.geometry.pose cimport Pose
+from circle_fit_ros.frames.sweep cimport Sweep
 
 cdef Py_ssize_t BEARINGS, PIERCING_BEAMS, PLAIN_BEAMS
 cdef double OFF_PLANE, CLEARANCE, ENCLOSED, SOLID

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from math import atan2, fabs, floor, fmod, hypot, pi, sqrt
 
     from circle_fit_ros.detection.scan import Scan
+    from circle_fit_ros.frames.sweep import Sweep
+    from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.estimate import Estimate
-    from circle_fit_ros.tracking.pose import Pose
-    from circle_fit_ros.tracking.sweep import Sweep
 else:
     from cython.cimports.circle_fit_ros.detection.scan import Scan
+    from cython.cimports.circle_fit_ros.frames.sweep import Sweep
+    from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
-    from cython.cimports.circle_fit_ros.tracking.pose import Pose
-    from cython.cimports.circle_fit_ros.tracking.sweep import Sweep
     from cython.cimports.libc.math import atan2, fabs, floor, fmod, hypot, pi, sqrt
 
 OUTSIDE, HIDDEN, STRUCK, PASSED = 0, 1, 2, 3

@@ -2,7 +2,7 @@ cimport cython
 
 from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
 from circle_fit_ros.tracking.free_space cimport FreeSpace
-from circle_fit_ros.tracking.sweep cimport Sweep
+from circle_fit_ros.frames.sweep cimport Sweep
 from circle_fit_ros.tracking.track cimport Track
 
 cdef long HITS_TO_CONFIRM, MISSES_TO_DISCARD, PASSES_TO_END, UNRECOGNISED_PER_HIT

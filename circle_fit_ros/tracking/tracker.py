@@ -12,12 +12,13 @@ from circle_fit_ros.tracking.circle import Circle
 if TYPE_CHECKING:
     from math import hypot
 
+    from circle_fit_ros.frames.sweep import Sweep
     from circle_fit_ros.tracking.estimate import Sighting
     from circle_fit_ros.tracking.free_space import OUTSIDE, PASSED, STRUCK, FreeSpace
     from circle_fit_ros.tracking.neighbours import Neighbours
-    from circle_fit_ros.tracking.sweep import Sweep
     from circle_fit_ros.tracking.track import COASTING_TIME, Track
 else:
+    from cython.cimports.circle_fit_ros.frames.sweep import Sweep
     from cython.cimports.circle_fit_ros.tracking.estimate import Sighting
     from cython.cimports.circle_fit_ros.tracking.free_space import (
         OUTSIDE,
@@ -26,7 +27,6 @@ else:
         FreeSpace,
     )
     from cython.cimports.circle_fit_ros.tracking.neighbours import Neighbours
-    from cython.cimports.circle_fit_ros.tracking.sweep import Sweep
     from cython.cimports.circle_fit_ros.tracking.track import COASTING_TIME, Track
     from cython.cimports.libc.math import hypot
 

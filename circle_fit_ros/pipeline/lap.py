@@ -11,11 +11,11 @@ from itertools import count
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.detector import Detector
 from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.frames.buffer import frame_name
+from circle_fit_ros.frames.clock import ScanClock
+from circle_fit_ros.pipeline.results import Statistics
 from circle_fit_ros.tracking.assignment import load_solver
-from circle_fit_ros.tracking.clock import ScanClock
-from circle_fit_ros.tracking.frames import frame_name
 from circle_fit_ros.tracking.free_space import FreeSpace
-from circle_fit_ros.tracking.results import Statistics
 from circle_fit_ros.tracking.tracker import Tracker
 
 MAX_SENSORS = 32  # frame ids on one topic

@@ -1,3 +1,5 @@
+cimport cython
+
 from circle_fit_ros.detection.results cimport Detection
 
 cdef double ROUGHNESS_DOUBT, ROOT_TAU, NOTHING
@@ -6,18 +8,20 @@ cdef double roughness(double misfit, double freedom) noexcept
 cdef double log_likelihood(double misfit, double freedom) noexcept
 cdef double normal_density(double offset, double variance) noexcept
 
-cdef class Belief:
+cdef class Gaussian:
     cdef double x, y, radius, xx, xy, xr, yy, yr, rr
 
-    cdef void assign(self, Belief other) noexcept
+    cdef void assign(self, Gaussian other) noexcept
     cdef void read(self, Detection circle) noexcept
     cdef void write(self, Detection circle) noexcept
     cdef void clear(self) noexcept
-    cdef void add(self, Belief other) noexcept
+    cdef void add(self, Gaussian other) noexcept
     cdef void accumulate(self, double x, double y, double radius, double weight) noexcept
-    cdef void sandwich(self, Belief outer) noexcept
+    cdef void sandwich(self, Gaussian outer) noexcept
     cdef bint is_sound(self) noexcept
     cdef double invert(self) noexcept
+    @cython.locals(pull=Gaussian)
+    cdef void fuse(self, Gaussian other, double own_weight, double other_weight) except *
     cdef void scale(self, double factor) noexcept
     cdef double variance_along(self, double x, double y, double radius) noexcept
     cdef void observe(

@@ -9,8 +9,8 @@ from typing import Any
 from circle_fit_ros.detection.detector import Detector
 from circle_fit_ros.detection.results import Rejection
 from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.geometry.pose import Pose
 from circle_fit_ros.tracking.circle import Circle
-from circle_fit_ros.tracking.pose import Pose
 
 
 @dataclass(slots=True)

@@ -3,8 +3,8 @@ cimport cython
 from circle_fit_ros.detection.results cimport Detection
 from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
-from circle_fit_ros.tracking.frames cimport Chain
-from circle_fit_ros.tracking.pose cimport Pose
+from circle_fit_ros.frames.buffer cimport Chain
+from circle_fit_ros.geometry.pose cimport Pose
 
 cdef double LONGEST_SWEEP, UNSTEADINESS
 

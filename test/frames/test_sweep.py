@@ -6,8 +6,8 @@ import pytest
 from benchmarks.tracking import turning
 from benchmarks.tracking_rig import IN_ODOM
 from circle_fit_ros import Config, Scan
+from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.simulation import SENSORS
-from circle_fit_ros.tracking.sweep import Sweep
 
 # The times of the first and last beam, in periods from the stamp.
 DRIVERS = {

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from circle_fit_ros.detection.points import as_pairs, require_finite
+from circle_fit_ros.geometry.points import as_pairs, require_finite
 
 if TYPE_CHECKING:
     from math import fabs, isfinite, sqrt

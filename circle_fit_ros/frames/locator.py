@@ -7,12 +7,12 @@ from typing import Any
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.results import Detection, Rejection
-from circle_fit_ros.tracking.clock import RESTART_JUMP, stamp_of
-from circle_fit_ros.tracking.frames import TransformBuffer
-from circle_fit_ros.tracking.lap import Sensor
-from circle_fit_ros.tracking.pose import Pose
-from circle_fit_ros.tracking.results import Skip
-from circle_fit_ros.tracking.sweep import Sweep
+from circle_fit_ros.frames.buffer import TransformBuffer
+from circle_fit_ros.frames.clock import RESTART_JUMP, stamp_of
+from circle_fit_ros.frames.sweep import Sweep
+from circle_fit_ros.geometry.pose import Pose
+from circle_fit_ros.pipeline.lap import Sensor
+from circle_fit_ros.pipeline.results import Skip
 
 MAX_WAITING = 200  # scans: a second's worth of the fastest sector scanners
 

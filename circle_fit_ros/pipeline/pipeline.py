@@ -1,4 +1,4 @@
-"""What the node and the bag command both run: scan, detections, target frame, tracks."""
+"""Runs each scan through the stages in order."""
 
 from __future__ import annotations
 
@@ -7,16 +7,12 @@ from typing import Any
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.scan import Scan, ScanError
-from circle_fit_ros.tracking.circle import Circle
-from circle_fit_ros.tracking.clock import stamp_of
-from circle_fit_ros.tracking.frames import frame_name
-from circle_fit_ros.tracking.lap import Lap
-from circle_fit_ros.tracking.locator import Detected, Locator
-from circle_fit_ros.tracking.pose import Pose
-from circle_fit_ros.tracking.results import Result, Skip, Statistics
-from circle_fit_ros.tracking.sweep import Sweep, published
-
-__all__ = ["Circle", "Pipeline", "Pose", "Result", "Skip", "Statistics", "read_scan"]
+from circle_fit_ros.frames.buffer import frame_name
+from circle_fit_ros.frames.clock import stamp_of
+from circle_fit_ros.frames.locator import Detected, Locator
+from circle_fit_ros.frames.sweep import Sweep, published
+from circle_fit_ros.pipeline.lap import Lap
+from circle_fit_ros.pipeline.results import Result, Skip, Statistics
 
 
 class Pipeline:

@@ -32,7 +32,7 @@ def normal_density(offset: float, variance: float) -> float:
     return exp(-exponent) / (ROOT_TAU * sqrt(variance)) if exponent < 200 else 0.0
 
 
-class Belief:
+class Gaussian:
     """A mean and a symmetric matrix. A direction (x, y, radius) names a linear function of it."""
 
     x: float
@@ -45,7 +45,7 @@ class Belief:
     yr: float
     rr: float
 
-    def assign(self, other: "Belief") -> None:
+    def assign(self, other: "Gaussian") -> None:
         self.x, self.y, self.radius = other.x, other.y, other.radius
         self.xx, self.xy, self.xr = other.xx, other.xy, other.xr
         self.yy, self.yr, self.rr = other.yy, other.yr, other.rr
@@ -63,7 +63,7 @@ class Belief:
     def clear(self) -> None:
         self.xx = self.xy = self.xr = self.yy = self.yr = self.rr = 0
 
-    def add(self, other: "Belief") -> None:
+    def add(self, other: "Gaussian") -> None:
         self.xx, self.xy, self.xr = self.xx + other.xx, self.xy + other.xy, self.xr + other.xr
         self.yy, self.yr, self.rr = self.yy + other.yy, self.yr + other.yr, self.rr + other.rr
 
@@ -76,7 +76,7 @@ class Belief:
         self.yr += weight * y * radius
         self.rr += weight * radius * radius
 
-    def sandwich(self, outer: "Belief") -> None:
+    def sandwich(self, outer: "Gaussian") -> None:
         """Multiply the matrix by another on both sides."""
         o = outer
         xx = self.variance_along(o.xx, o.xy, o.xr)
@@ -102,6 +102,26 @@ class Belief:
         determinant = xx * self.xx + xy * self.xy + xr * self.xr
         self.scale(1 / determinant)
         return determinant
+
+    def fuse(self, other: "Gaussian", own_weight: float, other_weight: float) -> None:
+        """Multiply this density by another, each raised to its weight.
+
+        Weights of 1 suit independent errors. Weights that sum to 1 give covariance intersection,
+        which holds however the errors are correlated.
+        """
+        pull: Gaussian = Gaussian.__new__(Gaussian)
+        pull.assign(other)
+        pull.invert()
+        pull.scale(other_weight)
+        # About our own mean, which keeps the digits of map coordinates.
+        dx, dy, dr = other.x - self.x, other.y - self.y, other.radius - self.radius
+        pull.x = pull.y = pull.radius = 0
+        pull.revise(dx, dy, dr, 1, 0)
+        self.invert()
+        self.scale(own_weight)
+        self.add(pull)
+        self.invert()
+        self.revise(pull.x, pull.y, pull.radius, 1, 0)
 
     def scale(self, factor: float) -> None:
         self.xx, self.xy, self.xr = self.xx * factor, self.xy * factor, self.xr * factor

@@ -8,12 +8,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from circle_fit_ros.tracking.clock import RESTART_JUMP, SECOND
+from circle_fit_ros.frames.clock import RESTART_JUMP, SECOND
 
 if TYPE_CHECKING:
-    from circle_fit_ros.tracking.pose import Pose, make_pose
+    from circle_fit_ros.geometry.pose import Pose, make_pose
 else:
-    from cython.cimports.circle_fit_ros.tracking.pose import Pose, make_pose
+    from cython.cimports.circle_fit_ros.geometry.pose import Pose, make_pose
 
 MAX_FRAMES = 500
 MAX_LISTED = 20  # frames named in a message

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from pytransform3d import rotations, transformations
 from pytransform3d.transform_manager import TransformManager
 
-from circle_fit_ros.tracking.clock import SECOND
-from circle_fit_ros.tracking.frames import MAX_FRAMES, MAX_SAMPLES, TransformBuffer
-from circle_fit_ros.tracking.pose import Pose
+from circle_fit_ros.frames.buffer import MAX_FRAMES, MAX_SAMPLES, TransformBuffer
+from circle_fit_ros.frames.clock import SECOND
+from circle_fit_ros.geometry.pose import Pose
 
 EPOCH = 1_700_000_000 * SECOND
 MS = SECOND // 1000

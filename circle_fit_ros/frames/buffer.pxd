@@ -1,6 +1,6 @@
 cimport cython
 
-from circle_fit_ros.tracking.pose cimport Pose
+from circle_fit_ros.geometry.pose cimport Pose
 
 cdef long long SLOW_PERIOD, HELD_PERIODS
 

@@ -12,15 +12,15 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.scan import Scan
+    from circle_fit_ros.frames.buffer import Chain
+    from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.estimate import Estimate, Sighting
-    from circle_fit_ros.tracking.frames import Chain
-    from circle_fit_ros.tracking.pose import Pose
 else:
     from cython.cimports.circle_fit_ros.detection.results import Detection
     from cython.cimports.circle_fit_ros.detection.scan import Scan
+    from cython.cimports.circle_fit_ros.frames.buffer import Chain
+    from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate, Sighting
-    from cython.cimports.circle_fit_ros.tracking.frames import Chain
-    from cython.cimports.circle_fit_ros.tracking.pose import Pose
     from cython.cimports.libc.math import atan2, cos, fabs, hypot, pi, sin
 
 IDENTITY = Pose()

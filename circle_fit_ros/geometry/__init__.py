@@ -1,0 +1,1 @@
+"""Gaussians, poses and the Hyper fit: what every stage shares."""

@@ -1,0 +1,3 @@
+cdef bint passes_through(
+    double reached, double along, double aside, double radius, double margin
+) noexcept
