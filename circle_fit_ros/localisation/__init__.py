@@ -1,0 +1,1 @@
+"""From circles to a pose: on a map of posts, or before a dock."""

@@ -1,0 +1,51 @@
+"""What the localiser and the dock finder say about a scan. Stamps are in nanoseconds."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from circle_fit_ros.geometry.pose import Pose
+from circle_fit_ros.tracking.circle import Circle
+
+State = Literal["searching", "tracking", "coasting", "lost"]
+
+
+class PlanarPose(NamedTuple):
+    """A place and a heading. `covariance` is the 3x3 matrix over (x, y, yaw), row by row."""
+
+    x: float
+    y: float
+    yaw: float
+    covariance: tuple[float, ...]
+
+
+class Fix(NamedTuple):
+    """Where `child_frame` is in the map's `frame`, or the reason why that is not known."""
+
+    stamp: int
+    """The scan's, or the newest so far if the scan came late."""
+    frame: str
+    child_frame: str
+    """base_frame, or the lidar's frame if TF does not know base_frame."""
+    state: State
+    reason: str
+    """A line for the log; empty while tracking."""
+    pose: PlanarPose | None
+    """None while searching or lost."""
+    matched: list[Circle]
+    """The circles as measured, placed in `frame`, with the ids of their posts."""
+    residual: float
+    """The RMS distance of the matched circles from their posts; NaN if there are none."""
+    map_to_odom: Pose | None
+    """odom_frame in `frame`; None without a pose or without odometry."""
+
+
+class DockPose(NamedTuple):
+    """Where the dock is in `frame`, with x pointing into it."""
+
+    stamp: int
+    frame: str
+    """base_frame, or the lidar's frame if TF does not link the two."""
+    pose: PlanarPose
+    z: float
+    """The height of the scan in `frame`."""
