@@ -2,30 +2,47 @@
 
 import math
 import numbers
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 Value = TypeVar("Value", bool, int, float, str)
+Item = TypeVar("Item", float, str)
+
+MAX_ITEMS = 128  # in a list: topics, or the coordinates of a dock's posts
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """One parameter's declaration."""
+    """One parameter's declaration. With `is_list`, the value is a tuple of `type`."""
 
     name: str
     type: type
-    default: bool | int | float | str
+    default: bool | int | float | str | tuple[float, ...] | tuple[str, ...]
     description: str
     unit: str = ""
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[str, ...] = ()
+    is_list: bool = False
 
     def checked(self, value: Any) -> Any:
         """Return `value` as this parameter's type, or raise ValueError with the reason."""
+        if not self.is_list:
+            return self._checked_item(value)
+        # ROS hands `[]` over as None, so its users write `[""]` for an empty list.
+        items = [] if value is None else [value] if isinstance(value, str) else value
+        if not isinstance(items, Collection) or isinstance(items, Mapping):
+            raise ValueError(f"{self.name} must be a list, not {value!r}")
+        if len(items) > MAX_ITEMS:
+            raise ValueError(f"{self.name} holds at most {MAX_ITEMS} values, not {len(items)}")
+        return tuple(self._checked_item(item) for item in items if item != "")
+
+    def _checked_item(self, value: Any) -> Any:
         accepted, wanted = _TYPES[self.type]
         if not isinstance(value, accepted) or isinstance(value, bool) != (self.type is bool):
-            raise ValueError(f"{self.name} must be {wanted}, not {value!r}")
+            subject = f"each of {self.name}" if self.is_list else self.name
+            raise ValueError(f"{subject} must be {wanted}, not {value!r}")
         if self.choices and value not in self.choices:
             raise ValueError(f"{self.name} must be one of {', '.join(self.choices)}, not {value!r}")
         if self.minimum is not None and not self.minimum <= value <= self.maximum:
@@ -49,14 +66,30 @@ def _declare(
     bounds: tuple[float, float] | tuple[None, None] = (None, None),
     choices: tuple[str, ...] = (),
 ) -> Value:
-    details = {"description": description, "unit": unit, "choices": choices}
+    details = {"type": type(default), "description": description, "unit": unit, "choices": choices}
     return field(default=default, metadata={**details, "minimum": bounds[0], "maximum": bounds[1]})
+
+
+def _declare_list(item: type[Item], default: tuple[Item, ...], description: str) -> Sequence[Item]:
+    details = {"type": item, "description": description, "is_list": True}
+    return field(default=default, metadata=details)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
     """The settings. A bad value raises ValueError with the reason; 0 means unset."""
 
+    scan_topics: Sequence[str] = _declare_list(str, ("scan",), "LaserScan topics to read.")
+    cloud_topics: Sequence[str] = _declare_list(str, (), "PointCloud2 topics to read.")
+    min_height: float = _declare(
+        -10_000.0,
+        "Ignore a cloud's points below this z, in target_frame if set and else in its own.",
+        "m",
+        (-10_000, 10_000),
+    )
+    max_height: float = _declare(
+        10_000.0, "Ignore a cloud's points above this z.", "m", (-10_000, 10_000)
+    )
     refine: bool = _declare(True, "Refine each Hyper fit by its Bayesian posterior.")
     min_radius: float = _declare(0.02, "Smallest radius to report.", "m", (0, 100))
     max_radius: float = _declare(0.5, "Largest radius to report.", "m", (0.001, 100))
@@ -102,18 +135,36 @@ class Config:
     )
     track: bool = _declare(False, "Follow circles from scan to scan, on circles/tracked.")
     max_tracks: int = _declare(500, "Most tracks to keep.", bounds=(1, 10_000))
+    landmark_map: str = _declare("", "CSV file of known posts to localise on; empty for none.")
+    initial_pose: Sequence[float] = _declare_list(
+        float, (), "Where base_frame starts on the map, as x, y, yaw; empty to search for it."
+    )
+    map_frame: str = _declare("map", "Frame of landmark_map, and of the pose.")
+    odom_frame: str = _declare("odom", "Frame of the odometry that carries the pose along.")
+    base_frame: str = _declare("base_link", "Frame whose pose is published.")
+    publish_tf: bool = _declare(False, "Publish the transform from map_frame to odom_frame.")
+    dock_posts: Sequence[float] = _declare_list(
+        float, (), "A dock's posts in its own frame, as x1, y1, x2, y2, ...; empty for no dock."
+    )
     enabled: bool = _declare(True, "Process scans; false stops the work until it is set back.")
 
     def __post_init__(self) -> None:
         for parameter in PARAMETERS:
             value = parameter.checked(getattr(self, parameter.name))
             object.__setattr__(self, parameter.name, value)
+        self._check_ranges()
+        self._check_names()
+        self._check_coordinates()
+
+    def _check_ranges(self) -> None:
         if self.min_radius >= self.max_radius:
             raise ValueError(
                 f"min_radius ({self.min_radius:g}) must be below max_radius ({self.max_radius:g})"
             )
-        if self.target_frame and not self.target_frame.strip("/ "):
-            raise ValueError(f"target_frame must name a frame, not {self.target_frame!r}")
+        if self.min_height >= self.max_height:
+            raise ValueError(
+                f"min_height ({self.min_height:g}) must be below max_height ({self.max_height:g})"
+            )
         if self.min_range >= (self.max_range or math.inf):
             raise ValueError(
                 f"min_range ({self.min_range:g}) must be below max_range ({self.max_range:g})"
@@ -124,8 +175,29 @@ class Config:
                 f"({self.min_radius:g}) and max_radius ({self.max_radius:g})"
             )
 
+    def _check_names(self) -> None:
+        for name in ("target_frame", "map_frame", "odom_frame", "base_frame"):
+            frame = getattr(self, name)
+            if (frame or name != "target_frame") and not frame.strip("/ "):
+                raise ValueError(f"{name} must name a frame, not {frame!r}")
+        topics = [*self.scan_topics, *self.cloud_topics]
+        for topic in topics:
+            if topics.count(topic) > 1:
+                raise ValueError(f"scan_topics and cloud_topics name {topic!r} more than once")
+
+    def _check_coordinates(self) -> None:
+        for name in ("initial_pose", "dock_posts"):
+            if not all(map(math.isfinite, values := getattr(self, name))):
+                raise ValueError(f"{name} must hold finite numbers, not {list(values)}")
+        if len(self.initial_pose) not in (0, 3):
+            raise ValueError(f"initial_pose must be x, y and yaw, not {list(self.initial_pose)}")
+        if len(self.dock_posts) == 2 or len(self.dock_posts) % 2:
+            raise ValueError(
+                f"dock_posts must be x and y of two or more posts, not {list(self.dock_posts)}"
+            )
+
 
 PARAMETERS = tuple(
-    Parameter(entry.name, type(entry.default), entry.default, **entry.metadata)  # type: ignore[arg-type]
+    Parameter(entry.name, default=entry.default, **entry.metadata)  # type: ignore[arg-type]
     for entry in fields(Config)
 )

@@ -2,6 +2,19 @@
 # `/**` matches the node under any name and namespace.
 /**:
   ros__parameters:
+    # LaserScan topics to read. [a list of names]
+    scan_topics: ["scan"]
+
+    # PointCloud2 topics to read. [a list of names]
+    # cloud_topics: []
+
+    # Ignore a cloud's points below this z, in target_frame if set and else in its own. [-10000 to
+    # 10000 m]
+    min_height: -10000.0
+
+    # Ignore a cloud's points above this z. [-10000 to 10000 m]
+    max_height: 10000.0
+
     # Refine each Hyper fit by its Bayesian posterior.
     refine: true
 
@@ -51,6 +64,28 @@
 
     # Most tracks to keep. [1 to 10000]
     max_tracks: 500
+
+    # CSV file of known posts to localise on; empty for none.
+    landmark_map: ""
+
+    # Where base_frame starts on the map, as x, y, yaw; empty to search for it. [a list of numbers]
+    # initial_pose: []
+
+    # Frame of landmark_map, and of the pose.
+    map_frame: "map"
+
+    # Frame of the odometry that carries the pose along.
+    odom_frame: "odom"
+
+    # Frame whose pose is published.
+    base_frame: "base_link"
+
+    # Publish the transform from map_frame to odom_frame.
+    publish_tf: false
+
+    # A dock's posts in its own frame, as x1, y1, x2, y2, ...; empty for no dock. [a list of
+    # numbers]
+    # dock_posts: []
 
     # Process scans; false stops the work until it is set back.
     enabled: true

@@ -19,13 +19,17 @@ YAML_HEAD = """\
 def allowed(parameter: Parameter) -> str:
     if parameter.minimum is not None:
         return f"{parameter.minimum:g} to {parameter.maximum:g} {parameter.unit}".rstrip()
+    if parameter.is_list:
+        return "a list of names" if parameter.type is str else "a list of numbers"
     return ", ".join(parameter.choices)
 
 
 def yaml_entry(parameter: Parameter) -> str:
     comment = parameter.description + (f" [{allowed(parameter)}]" if allowed(parameter) else "")
     lines = textwrap.fill(comment, 100, initial_indent="    # ", subsequent_indent="    # ")
-    return f"{lines}\n    {parameter.name}: {json.dumps(parameter.default)}\n"
+    # ROS cannot tell the type of an empty list, and some of its tools refuse one.
+    unset = "# " if parameter.default == () else ""
+    return f"{lines}\n    {unset}{parameter.name}: {json.dumps(parameter.default)}\n"
 
 
 def table() -> str:

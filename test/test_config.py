@@ -32,4 +32,5 @@ def test_a_bad_value_is_refused_with_the_reason(values, reason):
 def test_numbers_become_the_declared_type():
     config = Config(max_radius=1, min_radius=np.float32(0.25), max_tracks=np.int64(3))
     for parameter in PARAMETERS:
-        assert type(getattr(config, parameter.name)) is parameter.type
+        wanted = tuple if parameter.is_list else parameter.type
+        assert type(getattr(config, parameter.name)) is wanted

@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from circle_fit_ros.config import Config
-from circle_fit_ros.detection.results import Detection, Rejection
 from circle_fit_ros.frames.buffer import TransformBuffer
 from circle_fit_ros.frames.clock import RESTART_JUMP, stamp_of
 from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.geometry.pose import Pose
-from circle_fit_ros.pipeline.lap import Sensor
-from circle_fit_ros.pipeline.results import Skip
 
 MAX_WAITING = 200  # scans: a second's worth of the fastest sector scanners
 
 
-@dataclass(slots=True)
-class Detected:
-    """A scan whose circles have been found, and not yet placed. `time` is its clock's."""
+Load = TypeVar("Load")
 
-    message: Any
-    sensor: Sensor
+
+@dataclass(slots=True)
+class Waiting(Generic[Load]):
+    """A sweep that has yet to be placed, and its owner's `load`. `time` is its clock's."""
+
+    load: Load
+    frame: str
     arrival: float
     time: int
     sweep: Sweep
-    detections: list[Detection]
-    rejections: list[Rejection]
+    time_increment: float
+    scan_time: float
+    failure: str = ""
 
 
-class Locator:
+class Locator(Generic[Load]):
     """The transforms, and the scans that are `waiting` for them."""
 
     def __init__(self) -> None:
-        self.waiting: list[Detected] = []
+        self.waiting: list[Waiting[Load]] = []
         self._transforms = TransformBuffer()
 
     def add_transforms(self, message: Any, static: bool) -> None:
@@ -54,38 +55,38 @@ class Locator:
         # Links that are already nearer to the new time than to the old belong to the new lap.
         self._transforms.forget_beyond(max((stamp + ended) // 2, stamp + RESTART_JUMP))
 
-    def release(self, config: Config, now: float) -> list[Detected | Skip]:
+    def release(self, config: Config, now: float) -> list[Waiting[Load]]:
         """The scans that need wait no longer: located, in no need of it, or given up."""
-        released: list[Detected | Skip] = []
+        released: list[Waiting[Load]] = []
         queue, self.waiting = self.waiting, []
-        for detected in queue:
-            if not config.target_frame or self._locate(detected, config):
-                released.append(detected)
-            elif now - detected.arrival >= config.transform_timeout:
-                released.append(self._give_up(detected, config.target_frame))
+        for waiting in queue:
+            if not config.target_frame or self._locate(waiting, config):
+                released.append(waiting)
+            elif now - waiting.arrival >= config.transform_timeout:
+                released.append(self._give_up(waiting, config.target_frame))
             else:
-                self.waiting.append(detected)
+                self.waiting.append(waiting)
         if len(self.waiting) > MAX_WAITING:
             released.append(self._give_up(self.waiting.pop(0), config.target_frame))
         return released
 
-    def _locate(self, detected: Detected, config: Config) -> bool:
+    def _locate(self, waiting: Waiting[Load], config: Config) -> bool:
         """Gives the sweep its pose in the target frame, if the transforms are there."""
-        message, sweep = detected.message, detected.sweep
-        sweep.set_timing(message.time_increment, message.scan_time, config)
-        chain = self._transforms.chain(config.target_frame, detected.sensor.frame)
+        sweep = waiting.sweep
+        sweep.set_timing(waiting.time_increment, waiting.scan_time, config)
+        chain = self._transforms.chain(config.target_frame, waiting.frame)
         if chain is None:
             return False
         lacking = chain.lacking(sweep.first, sweep.last)
         # As in tf2, a zero stamp means "the latest", unless a simulation has only just begun.
-        if sweep.stamp == 0 and (lacking or detected.time):
+        if sweep.stamp == 0 and (lacking or waiting.time):
             sweep.locate(chain, chain.latest())
         elif not lacking:
             sweep.locate(chain, sweep.stamp)
         return sweep.located
 
-    def _give_up(self, detected: Detected, target: str) -> Skip:
-        sweep, source = detected.sweep, detected.sensor.frame
+    def _give_up(self, waiting: Waiting[Load], target: str) -> Waiting[Load]:
+        sweep, source = waiting.sweep, waiting.frame
         why = self._transforms.explain(target, source, sweep.first, sweep.last)
-        detail = f"no transform from {source!r} to {target!r}: {why}"
-        return Skip(sweep.stamp, "no transform", detail)
+        waiting.failure = f"no transform from {source!r} to {target!r}: {why}"
+        return waiting

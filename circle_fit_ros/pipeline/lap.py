@@ -18,17 +18,20 @@ from circle_fit_ros.tracking.assignment import load_solver
 from circle_fit_ros.tracking.free_space import FreeSpace
 from circle_fit_ros.tracking.tracker import Tracker
 
-MAX_SENSORS = 32  # frame ids on one topic
+MAX_SENSORS = 256  # frame ids, over all topics
 
 
 @dataclass(slots=True)
 class Sensor:
-    """What is remembered about one frame id."""
+    """What is remembered about one frame id of one topic."""
 
+    topic: str
     frame: str
     detector: Detector
     clock: ScanClock
     space: FreeSpace
+    scans: int = 0
+    last_heard: float = 0.0
 
 
 class Lap:
@@ -36,7 +39,7 @@ class Lap:
 
     def __init__(self, config: Config, statistics: Statistics) -> None:
         self._config, self._statistics = config, statistics
-        self._sensors: dict[str, Sensor] = {}  # the least recently heard first
+        self.sensors: dict[tuple[str, str], Sensor] = {}  # the least recently heard first
         self._trackers: dict[str, Tracker] = {}
         self._ids = count(1)
         self.configure(config)
@@ -50,17 +53,17 @@ class Lap:
         self._config = config
         for tracker in self._trackers.values():
             tracker.configure(config)
-        for sensor in self._sensors.values():
+        for sensor in self.sensors.values():
             sensor.detector.configure(config)
 
-    def sensor(self, frame: str) -> Sensor:
-        sensor = self._sensors.pop(frame, None)
+    def sensor(self, topic: str, frame: str) -> Sensor:
+        sensor = self.sensors.pop((topic, frame), None)
         if sensor is None:
-            if len(self._sensors) == MAX_SENSORS:
-                self._forget(next(iter(self._sensors)))
-            sensor = Sensor(frame, Detector(self._config), ScanClock(), FreeSpace())
+            if len(self.sensors) == MAX_SENSORS:
+                self._forget(next(iter(self.sensors)))
+            sensor = Sensor(topic, frame, Detector(self._config), ScanClock(), FreeSpace())
             self._statistics.watch(sensor.detector)
-        self._sensors[frame] = sensor
+        self.sensors[topic, frame] = sensor
         return sensor
 
     def tracker(self, frame: str) -> Tracker:
@@ -68,21 +71,21 @@ class Lap:
             self._trackers[frame] = Tracker(self._config, self._ids)
         return self._trackers[frame]
 
-    def is_ended_by(self, frame: str, stamp: int, scan: Scan) -> bool:
+    def is_ended_by(self, topic: str, frame: str, stamp: int, scan: Scan) -> bool:
         """Whether this scan belongs to the next lap."""
-        if not self._sensors:
+        if not self.sensors:
             return False
         # Each sensor is judged by its own clock, since two on one topic may disagree.
-        sensor = self._sensors.get(frame) or next(reversed(self._sensors.values()))
+        sensor = self.sensors.get((topic, frame)) or next(reversed(self.sensors.values()))
         return sensor.clock.is_restart(stamp, scan.ranges)
 
     def end(self) -> int:
         """Hands its counts to the statistics, and returns its newest stamp."""
-        for sensor in self._sensors.values():
+        for sensor in self.sensors.values():
             self._statistics.retire(sensor.detector)
-        return max(sensor.clock.newest for sensor in self._sensors.values())
+        return max(sensor.clock.newest for sensor in self.sensors.values())
 
-    def _forget(self, frame: str) -> None:
-        self._statistics.retire(self._sensors.pop(frame).detector)
+    def _forget(self, key: tuple[str, str]) -> None:
+        self._statistics.retire(self.sensors.pop(key).detector)
         if not self._config.target_frame:
-            self._trackers.pop(frame, None)
+            self._trackers.pop(key[1], None)

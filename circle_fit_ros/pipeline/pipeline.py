@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from math import inf
 from typing import Any
 
 from circle_fit_ros.config import Config
-from circle_fit_ros.detection.scan import Scan, ScanError
+from circle_fit_ros.detection.results import Detection, Rejection
+from circle_fit_ros.detection.scan import ScanError
 from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.frames.clock import stamp_of
-from circle_fit_ros.frames.locator import Detected, Locator
+from circle_fit_ros.frames.locator import Locator, Waiting
 from circle_fit_ros.frames.sweep import Sweep, published
-from circle_fit_ros.pipeline.lap import Lap
-from circle_fit_ros.pipeline.results import Result, Skip, Statistics
+from circle_fit_ros.pipeline.inputs import read_message
+from circle_fit_ros.pipeline.lap import Lap, Sensor
+from circle_fit_ros.pipeline.results import Notice, Result, SensorHealth, Skip, Statistics
+
+
+@dataclass(slots=True)
+class Detected:
+    """A scan whose circles have been found, and not yet placed."""
+
+    message: Any
+    sensor: Sensor
+    detections: list[Detection]
+    rejections: list[Rejection]
 
 
 class Pipeline:
@@ -27,13 +40,26 @@ class Pipeline:
         self.explain = False
         self.statistics = Statistics()
         self._lap = Lap(self.config, self.statistics)
-        self._locator = Locator()
+        self._locator: Locator[Detected] = Locator()
         self._restarted = False
+        self._notices: list[Notice] = []
 
     @property
     def waiting(self) -> int:
         """How many scans wait for a transform."""
         return len(self._locator.waiting)
+
+    def sensors(self) -> list[SensorHealth]:
+        """Every sensor heard in this lap, for diagnostics."""
+        return [
+            SensorHealth(s.topic, s.frame, s.scans, s.last_heard, 0.0, 0.0, "", s.detector.noise_at)
+            for s in self._lap.sensors.values()
+        ]
+
+    def take_notices(self) -> list[Notice]:
+        """What has happened since the last call that a log should tell."""
+        notices, self._notices = self._notices, []
+        return notices
 
     def configure(self, config: Config) -> None:
         """Changes the parameters, keeping the learnt noise, the transforms and the tracks."""
@@ -46,44 +72,47 @@ class Pipeline:
         """Takes in a message from /tf or /tf_static. Call `poll` for the scans that it frees."""
         self._locator.add_transforms(message, static)
 
-    def push(self, message: Any, now: float) -> list[Result | Skip]:
+    def push(self, message: Any, now: float, topic: str = "") -> list[Result | Skip]:
         """Takes in a scan. Returns what is finished, which may be earlier scans and not this."""
         if not self.config.enabled:
             return []
-        stamp, frame = stamp_of(message.header), message.header.frame_id
         finished: list[Result | Skip] = []
         try:
-            scan = read_scan(message)
-            if self._lap.is_ended_by(frame, stamp, scan):
+            stamped = read_message(message)
+            stamp, frame, scan = stamped.stamp, stamped.frame, stamped.scan
+            if self._lap.is_ended_by(topic, frame, stamp, scan):
                 finished = self._restart(stamp)
-            sensor = self._lap.sensor(frame)
+            sensor = self._lap.sensor(topic, frame)
+            sensor.scans, sensor.last_heard = sensor.scans + 1, now
             time = sensor.clock.advance(stamp, scan.ranges, now)
             detections = sensor.detector.detect(scan)
         except ScanError as error:
-            return [*finished, *self.poll(now), self._skip(Skip(stamp, error.cause, str(error)))]
+            skip = Skip(stamp_of(message.header), error.cause, str(error), topic)
+            return [*finished, *self.poll(now), self._skip(skip)]
         rejections = sensor.detector.rejections() if self.explain else []
-        detected = Detected(message, sensor, now, time, Sweep(scan, stamp), detections, rejections)
-        self._locator.waiting.append(detected)
+        detected = Detected(message, sensor, detections, rejections)
+        timing = stamped.time_increment, stamped.scan_time
+        waiting = Waiting(detected, frame, now, time, Sweep(scan, stamp), *timing)
+        self._locator.waiting.append(waiting)
         return finished + self.poll(now)
 
     def poll(self, now: float) -> list[Result | Skip]:
         """The waiting scans whose transform has come, or whose time is up."""
-        return [
-            self._skip(each) if isinstance(each, Skip) else self._finish(each)
-            for each in self._locator.release(self.config, now)
-        ]
+        return [self._finish(each) for each in self._locator.release(self.config, now)]
 
     def flush(self) -> list[Result | Skip]:
         """Finishes or drops every waiting scan, at the end of a recording."""
         return self.poll(inf)
 
-    def _finish(self, detected: Detected) -> Result:
-        sweep, sensor = detected.sweep, detected.sensor
+    def _finish(self, waiting: Waiting[Detected]) -> Result | Skip:
+        detected, sweep, sensor = waiting.load, waiting.sweep, waiting.load.sensor
+        if waiting.failure:
+            return self._skip(Skip(sweep.stamp, "no transform", waiting.failure, sensor.topic))
         frame = frame_name(self.config.target_frame) or sensor.frame
         sightings = sweep.sightings(detected.detections)
         tracks = None
         if self.config.track:
-            tracks = self._lap.tracker(frame).update(sightings, sweep, sensor.space, detected.time)
+            tracks = self._lap.tracker(frame).update(sightings, sweep, sensor.space, waiting.time)
         self.statistics.scans += 1
         self.statistics.circles += len(sightings)
         restarted, self._restarted = self._restarted, False
@@ -98,6 +127,9 @@ class Pipeline:
             tracks,
             detected.rejections,
             restarted,
+            sensor.topic,
+            self.statistics.restarts + 1,
+            changed=tracks or [],
         )
 
     def _skip(self, skip: Skip) -> Skip:
@@ -111,15 +143,3 @@ class Pipeline:
         self._lap, self._restarted = Lap(self.config, self.statistics), True
         self.statistics.restarts += 1
         return finished
-
-
-def read_scan(message: Any) -> Scan:
-    """The Scan of a LaserScan, from rclpy or rosbags."""
-    return Scan(
-        message.ranges,
-        message.angle_min,
-        message.angle_increment,
-        message.range_min,
-        message.range_max,
-        message.intensities,
-    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +29,14 @@ class Result:
     tracks: list[Circle] | None
     rejections: list[Rejection]
     restarted: bool
-    """Whether this is the first result after a jump back in time."""
+    """Whether this is the first result of a new lap."""
+    topic: str = ""
+    lap: int = 1
+    """Rises by one whenever the stamps have jumped back, as in a looping replay."""
+    doubtful: list[Circle] = field(default_factory=list)
+    """The circles under `min_probability`, if tracks, a map or a dock called for them."""
+    changed: list[Circle] = field(default_factory=list)
+    """The tracks that this scan changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +46,48 @@ class Skip:
     stamp: int
     cause: str
     detail: str
+    topic: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """An event for the log: a short, stable name for its kind, and a line that explains it."""
+
+    stamp: int
+    kind: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class SensorHealth:
+    """How one frame id of one topic is doing."""
+
+    topic: str
+    frame: str
+    scans: int
+    last_heard: float
+    """The `now` of its last scan."""
+    period: float
+    """Seconds between its scans; 0 until known."""
+    clock_offset: float
+    """Seconds by which its stamps run ahead of the other sensors'; 0 unless that is plain."""
+    timing: str
+    """What is known of when its beams are measured, in words; empty if nothing is."""
+    noise_at: Callable[[float], float]
 
 
 @dataclass
 class Statistics:
-    """Running totals. `scans` counts those with a result, and `skipped` the rest by cause."""
+    """Running totals. `scans` counts those with a result, and `skipped` the rest by cause.
+
+    `dropped` counts all else that was lost to a limit, by the limit's name.
+    """
 
     scans: int = 0
     circles: int = 0
     restarts: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
     _detectors: list[Detector] = field(default_factory=list)
     _retired: Counter[str] = field(default_factory=Counter)
 
