@@ -1,5 +1,6 @@
 cimport cython
 
+from circle_fit_ros.detection.results cimport Detection
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 @cython.final
@@ -17,9 +18,12 @@ cdef class Estimate(Gaussian):
 @cython.final
 cdef class Sighting:
     cdef readonly Estimate estimate
+    cdef readonly Detection detection
     cdef double z, probability, rmse, arc_start, arc_span
     cdef long long beam_count, stamp
     cdef bint refined
     cdef object publish(self, Estimate estimate, long long track_id, double vx, double vy)
 
+@cython.locals(sighting=Sighting, estimate=Estimate)
+cdef Sighting sighting_of(Detection detection, long long stamp)
 cdef double mahalanobis(double dx, double dy, double xx, double xy, double yy) noexcept

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
+    from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.circle_fit_ros.geometry.gaussian import Gaussian
@@ -62,9 +63,10 @@ class Estimate(Gaussian):
 
 
 class Sighting:
-    """A detection in the frame of the output."""
+    """A detection in the frame of the output. `detection` is the same in the scan's frame."""
 
     estimate: Estimate
+    detection: Detection
     z: float
     probability: float
     rmse: float
@@ -84,6 +86,18 @@ class Sighting:
             self.refined, self.stamp,
         )  # fmt: skip
         return tuple.__new__(Circle, fields)  # Circle(*fields) would run in the interpreter
+
+
+def sighting_of(detection: Detection, stamp: int) -> Sighting:
+    """The detection as it is, still in the scan's frame."""
+    estimate = Estimate.__new__(Estimate)
+    estimate.read(detection)
+    sighting = Sighting.__new__(Sighting)
+    sighting.estimate, sighting.detection, sighting.stamp = estimate, detection, stamp
+    sighting.probability, sighting.rmse = detection.probability, detection.rmse
+    sighting.arc_start, sighting.arc_span = detection.arc_start, detection.arc_span
+    sighting.beam_count, sighting.refined = detection.beam_count, detection.refined
+    return sighting
 
 
 def mahalanobis(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:

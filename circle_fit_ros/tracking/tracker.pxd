@@ -10,7 +10,7 @@ cdef double CONFIRMING_TIME, OTHER_SENSOR_TIME
 
 @cython.final
 cdef class Tracker:
-    cdef object config, ids
+    cdef object config, ids, known
     cdef list tracks
     cdef bint keeps_landmarks
     @cython.locals(track=Track, sighting=Sighting, row=Py_ssize_t, column=Py_ssize_t)
@@ -26,3 +26,6 @@ cdef bint is_proven(Track track) noexcept
 @cython.locals(track=Track)
 cdef list freshest(list tracks, Py_ssize_t limit, long long time)
 cdef double radius_of(Track track) noexcept
+cdef double probability_of(Sighting sighting) noexcept
+cdef bint is_still(Track track) noexcept
+cdef object landmark_of(Track track)

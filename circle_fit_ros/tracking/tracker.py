@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.config import Config
 from circle_fit_ros.tracking.assignment import assign
 from circle_fit_ros.tracking.circle import Circle
+from circle_fit_ros.tracking.results import Landmark, Tracks
+from circle_fit_ros.tracking.viewer import Viewer
 
 if TYPE_CHECKING:
     from math import hypot
@@ -41,7 +43,8 @@ OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's sighting outweighs ano
 class Tracker:
     """The tracks in one frame. New ones take their ids from `ids`."""
 
-    def __init__(self, config: Config, ids: Iterator[int]) -> None:
+    def __init__(self, config: Config, ids: Iterator[int], keeps_inventory: bool = True) -> None:
+        self.known: dict[int, Circle] = {}
         self.ids = ids
         self.tracks: list[Track] = []
         self.configure(config)
@@ -51,6 +54,20 @@ class Tracker:
         self.config, self.keeps_landmarks = config, bool(config.target_frame)
         least, most = config.min_radius, config.max_radius
         self.tracks = [track for track in self.tracks if least <= radius_of(track) <= most]
+
+    def observe(self, sightings: list[Sighting], sweep: Sweep, viewer: Viewer, time: int) -> Tracks:
+        """Takes in one scan's sightings, sure and doubtful, at its time in nanoseconds."""
+        least = self.config.min_probability
+        sure = [each for each in sightings if probability_of(each) >= least]
+        before = self.known
+        self.known = {each.id: each for each in self.update(sure, sweep, viewer.space, time)}
+        changed = [each for each in self.known.values() if before.get(each.id) != each]
+        ended, count = sorted(before.keys() - self.known.keys()), len(self.known)
+        return Tracks(changed, ended, count, 0, False, list(self.known.items()), count)
+
+    def inventory(self) -> list[Landmark]:
+        """Every still object, by id."""
+        return [landmark_of(track) for track in self.tracks if is_still(track)]
 
     def update(
         self, sightings: list[Sighting], sweep: Sweep, space: FreeSpace, time: int
@@ -124,6 +141,23 @@ class Tracker:
         for track in proven:
             track.id = track.id or next(self.ids)
         return [track.publish(time) for track in proven]
+
+
+def probability_of(sighting: Sighting) -> float:
+    return sighting.probability
+
+
+def is_still(track: Track) -> bool:
+    return track.id != 0 and not track.moving
+
+
+def landmark_of(track: Track) -> Landmark:
+    c = track.publish(track.time)
+    sd_x, sd_y, sd_radius = c.covariance[0] ** 0.5, c.covariance[4] ** 0.5, c.covariance[8] ** 0.5
+    return Landmark(
+        c.id, c.x, c.y, c.z, c.radius, sd_x, sd_y, sd_radius, c.probability, track.hits,
+        int(track.fusion.past_views) + 1, c.radius, c.radius, track.born, c.last_seen,
+    )  # fmt: skip
 
 
 def radius_of(track: Track) -> float:

@@ -231,6 +231,6 @@ def test_new_parameters_keep_the_tracks_that_they_can(change, kept):
 
 @pytest.mark.parametrize("track", [False, True])
 def test_scipy_is_loaded_at_the_start_and_only_for_tracks(track):
-    start = f"import sys, circle_fit_ros.pipeline as p; p.Pipeline(p.Config(track={track}))"
-    code = f"{start}; print('scipy' in sys.modules)"
+    imports = "import sys, circle_fit_ros as c, circle_fit_ros.pipeline as p"
+    code = f"{imports}; p.Pipeline(c.Config(track={track})); print('scipy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == f"{track}\n"
