@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from circle_fit_ros.simulation import things
 from circle_fit_ros.simulation.scene import Cylinder, Scene, Wall, box, panel
 
 SENSOR_CLEARANCE = 0.4
@@ -34,35 +35,58 @@ def open_field(rng: np.random.Generator, cylinders: int = 10, clutter: int = 6) 
     return _furnish(rng, cylinders, clutter, walled=False)
 
 
-def _furnish(rng: np.random.Generator, count: int, clutter: int, *, walled: bool) -> Scene:
-    size = rng.uniform(6, 11, 2)
-    middle = rng.uniform(-0.25, 0.25, 2) * size
-    yaw = rng.uniform(-math.pi, math.pi)
-    turn = complex(math.cos(yaw), math.sin(yaw))
-    taken = [(0j, SENSOR_CLEARANCE)]
+def cluttered_room(
+    rng: np.random.Generator, round_things: int = 10, decoys: int = 10, *, walled: bool = True
+) -> Scene:
+    """A room with every kind of round thing, and of thing that might be taken for one."""
+    floor = _Floor(rng)
+    scene = Scene(walls=floor.walls() if walled else ())
+    for kind in rng.choice(things.DECOY_KINDS, decoys):
+        scene += things.random_thing(rng, kind, floor.place)
+    for kind in rng.choice(things.ROUND_KINDS, round_things):
+        scene += things.random_thing(rng, kind, floor.place)
+    return scene
 
-    def place(radius: float, *, touching: bool = False) -> tuple[float, float]:
+
+class _Floor:
+    """A random rectangle round the sensor, which hands out free places."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.size = rng.uniform(6, 11, 2)
+        self.middle = rng.uniform(-0.25, 0.25, 2) * self.size
+        self.yaw = rng.uniform(-math.pi, math.pi)
+        self.turn = complex(math.cos(self.yaw), math.sin(self.yaw))
+        self.taken = [(0j, SENSOR_CLEARANCE)]
+
+    def walls(self) -> tuple[Wall, ...]:
+        centre = complex(*self.middle) * self.turn
+        return box(centre.real, centre.imag, self.size[0], self.size[1], self.yaw)
+
+    def place(self, radius: float, *, touching: bool = False) -> tuple[float, float]:
         for _ in range(1000):
-            spot = rng.uniform(-1, 1, 2)
+            spot = self.rng.uniform(-1, 1, 2)
             if touching:
-                spot[rng.integers(2)] = rng.choice([-1, 1])
-            centre = complex(*(middle + spot * (size / 2 - radius))) * turn
-            if all(abs(centre - other) >= radius + room for other, room in taken):
-                taken.append((centre, radius))
+                spot[self.rng.integers(2)] = self.rng.choice([-1, 1])
+            centre = complex(*(self.middle + spot * (self.size / 2 - radius))) * self.turn
+            if all(abs(centre - other) >= radius + room for other, room in self.taken):
+                self.taken.append((centre, radius))
                 return centre.real, centre.imag
-        raise ValueError(f"{count} cylinders and {clutter} other things do not fit in the room")
+        raise ValueError(f"the room is full after {len(self.taken) - 1} things")
 
-    centre = complex(*middle) * turn
-    walls: list[Wall] = list(box(centre.real, centre.imag, size[0], size[1], yaw)) if walled else []
+
+def _furnish(rng: np.random.Generator, count: int, clutter: int, *, walled: bool) -> Scene:
+    floor = _Floor(rng)
+    walls = list(floor.walls()) if walled else []
     for _ in range(clutter):
         width, depth = rng.uniform(0.25, 1, 2).tolist()
         heading = rng.uniform(0, math.pi)
         if rng.random() < 0.5:
-            walls += box(*place(math.hypot(width, depth) / 2), width, depth, heading)
+            walls += box(*floor.place(math.hypot(width, depth) / 2), width, depth, heading)
         else:
-            walls += panel(*place(width / 2), width, heading)
+            walls += panel(*floor.place(width / 2), width, heading)
     cylinders = [
-        Cylinder(*place(radius, touching=rng.random() < TOUCHING_SHARE), radius)
+        Cylinder(*floor.place(radius, touching=rng.random() < TOUCHING_SHARE), radius)
         for radius in rng.uniform(0.04, 0.4, count).tolist()
     ]
     return Scene(tuple(cylinders), tuple(walls))

@@ -1,21 +1,22 @@
 """Lidar models: beam footprint, mixed returns, dropouts, noise and driver conventions."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from circle_fit_ros.detection.scan import Scan
+from circle_fit_ros.simulation import optics
 from circle_fit_ros.simulation.scene import NO_CYLINDER, Scene
 
 Pose = tuple[ArrayLike, ArrayLike, ArrayLike]
 
 RAYS_PER_BEAM = 7
-# Echoes nearer together than this always merge; ones farther apart than the second never do.
-ONE_SURFACE = 0.1
-MIXING_DEPTH = 1.5
+# Smooths white noise over about four beams, and keeps its variance.
+RIPPLE = np.exp(-((np.arange(-5, 6) / 1.5) ** 2) / 2)
+RIPPLE /= np.linalg.norm(RIPPLE)
 
 
 class Observation(NamedTuple):
@@ -51,6 +52,16 @@ class Sensor:
     no_return: float = math.inf
     masked: tuple[tuple[float, float], ...] = ()
     """Sectors, as (first angle, width), that never give a return."""
+    smooth_noise: float = 0.0
+    """The share of the noise's variance that a beam has in common with its neighbours."""
+    offset: float = 0.0
+    """The standard deviation of an error that all of a cylinder's ranges share, in every scan."""
+    glare: float = 0.0
+    """How much too far the middle of a near, glossy thing reads."""
+    stray_light: float = 0.0
+    """The angle beside a reflector 1 m away within which beams show its trail or halo."""
+    intensity: Literal["none", "level", "flag", "constant"] = "none"
+    """What `Scan.intensities` holds: see `optics.intensities`."""
 
     def noise_at(self, ranges: ArrayLike) -> NDArray[np.float64]:
         """The standard deviation of a range."""
@@ -77,10 +88,20 @@ class Sensor:
         source = np.searchsorted(sample, sample)
         angles = self.angle_min + self.angle_increment * (sample * spacing + phase)
 
-        true_ranges, labels = self._echoes(scene, rng, pose, angles)
-        seen = (true_ranges < self.range_max) & (rng.random(self.beams) >= self.dropout)
-        ranges = np.where(seen, true_ranges, 0.0)
-        ranges += self.noise_at(ranges) * rng.standard_normal(self.beams)
+        x, y, yaw = pose
+        hits = scene.trace(x, y, angles + np.asarray(yaw) + self.fan()[:, None])
+        mixes = rng.random(self.beams) < self.mixing
+        echoes = optics.echoes(scene, hits, self.sensitivity, mixes)
+        true_ranges = echoes.ranges
+        if self.glare or self.offset:
+            errors = optics.surface_errors(scene, echoes, self.glare, self.offset)
+            echoes = echoes._replace(ranges=echoes.ranges + errors)
+        if self.stray_light:
+            echoes = optics.with_stray_light(echoes, angles, self.stray_light, self.range_max, rng)
+
+        seen = (echoes.ranges < self.range_max) & (rng.random(self.beams) >= self.dropout)
+        ranges = np.where(seen, echoes.ranges, 0.0)
+        ranges += self.noise_at(ranges) * self._unit_noise(rng)
         if self.resolution:
             ranges = np.round(ranges / self.resolution) * self.resolution
         seen &= (ranges >= self.range_min) & (ranges < self.range_max)
@@ -88,24 +109,27 @@ class Sensor:
             seen &= (angles - first) % math.tau > width
 
         geometry = self.angle_min, self.angle_increment, self.range_min, self.range_max
-        scan = Scan(np.where(seen, ranges, self.no_return)[source], *geometry)
-        return Observation(scan, np.where(seen, labels, NO_CYLINDER)[source], true_ranges[source])
+        intensities = None
+        if self.intensity != "none":
+            intensities = (seen * optics.intensities(echoes, self.intensity, rng))[source]
+        scan = Scan(np.where(seen, ranges, self.no_return)[source], *geometry, intensities)
+        labels = np.where(seen, echoes.labels, NO_CYLINDER)
+        return Observation(scan, labels[source], true_ranges[source])
 
-    def _echoes(
-        self, scene: Scene, rng: np.random.Generator, pose: Pose, angles: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """The range and cylinder of each beam, from a fan of rays across its footprint."""
-        x, y, yaw = pose
-        hits, labels = scene.cast(x, y, angles + np.asarray(yaw) + self.fan()[:, None])
+    def _unit_noise(self, rng: np.random.Generator) -> NDArray[np.float64]:
+        noise = rng.standard_normal(self.beams)
+        if not self.smooth_noise:
+            return noise
+        smooth = np.convolve(rng.standard_normal(self.beams + len(RIPPLE) - 1), RIPPLE, "valid")
+        mixed = math.sqrt(1 - self.smooth_noise) * noise + math.sqrt(self.smooth_noise) * smooth
+        return np.asarray(mixed)
 
-        front = hits <= hits.min(axis=0) + ONE_SURFACE
-        chosen = np.where(front.mean(axis=0) >= self.sensitivity, front, ~front)
-        mixed = (hits.max(axis=0) < hits.min(axis=0) + MIXING_DEPTH) & ~front.all(axis=0)
-        mixed &= rng.random(self.beams) < self.mixing
-        chosen |= mixed
-        ranges = np.where(chosen, hits, 0).sum(axis=0) / chosen.sum(axis=0)
-        label = labels[np.where(chosen, hits, np.inf).argmin(axis=0), np.arange(self.beams)]
-        return ranges, np.where(mixed, NO_CYLINDER, label)
+
+def realistic(sensor: Sensor) -> Sensor:
+    """The same sensor with what real scans show: smooth errors, offsets, glare and intensities."""
+    return replace(
+        sensor, smooth_noise=0.5, offset=0.003, glare=0.05, stray_light=0.05, intensity="level"
+    )
 
 
 # Geometry and driver conventions are each product's. Noise, footprint and dropout figures are
@@ -193,5 +217,32 @@ SENSORS = {
         rate=10,
         range_min=0.05,
         range_max=20,
+    ),
+}
+
+# Triangulation finds a spot on an image, so stray light does not shift it as it does a pulse.
+REAL_SENSORS = {
+    "lds01": replace(realistic(SENSORS["lds01"]), stray_light=0.0),
+    "rplidar": replace(realistic(SENSORS["rplidar"]), stray_light=0.0, intensity="constant"),
+    "ld19": realistic(SENSORS["ld19"]),
+    "hokuyo": realistic(SENSORS["hokuyo"]),
+    "sick": replace(realistic(SENSORS["sick"]), beam_width=0.015, stray_light=0.02),
+    "lms": Sensor(
+        beams=361,
+        angle_min=math.radians(-90),
+        angle_increment=math.radians(0.5),
+        rate=5,
+        range_min=0.05,
+        range_max=80,
+        noise=0.006,
+        resolution=0.01,
+        beam_width=0.015,
+        mixing=0.7,
+        dropout=0.002,
+        no_return=81.91,
+        smooth_noise=0.5,
+        offset=0.005,
+        glare=0.05,
+        intensity="flag",
     ),
 }
