@@ -42,3 +42,7 @@ def main() -> None:
 
 def simulated_lidar() -> None:
     start("circle_fit_ros.ros.simulated_lidar")
+
+
+def replay_conductor() -> None:
+    start("circle_fit_ros.ros.conductor")

@@ -6,6 +6,7 @@ The metadata stays here because colcon fails on a [project] table in pyproject.t
 
 import multiprocessing
 import os
+import re
 import sys
 from glob import glob
 from pathlib import Path
@@ -16,11 +17,13 @@ try:
     from Cython import __version__ as cython_version
     from Cython.Build import cythonize
 except ImportError:
-    cython_version = "0"
-if cython_version.startswith("0"):
+    cython_version = "none"
+if [int(part) for part in re.findall(r"\d+", cython_version)] < [3, 0, 8]:
     sys.exit(
-        "circle_fit_ros needs Cython 3.0.8 or later. From Jazzy on, rosdep installs it. Humble's"
-        " is 0.29, so there run: python3 -m pip install 'Cython>=3.0.8'"
+        f"circle_fit_ros needs Cython 3.0.8 or later, and found {cython_version}. rosdep's is new"
+        " enough from Ubuntu 24.04 on, but not on Ubuntu 22.04 (Humble) or Debian 12. There, run:\n"
+        "    python3 -m pip install --user 'Cython>=3.0.8'\n"
+        "On Debian 12, pip also needs --break-system-packages, or a virtual environment."
     )
 
 NAME = "circle_fit_ros"
@@ -76,6 +79,7 @@ setup(
             "jinja2",
             "tqdm",
         ],
+        "test": ["hypothesis", "pytest"],  # how `colcon test` knows to run pytest
     },
     packages=find_packages(include=[f"{NAME}*"]),
     py_modules=["circle_fit_node"],
@@ -93,6 +97,7 @@ setup(
         "console_scripts": [
             "circle_fit_node = circle_fit_node:main",
             "simulated_lidar = circle_fit_node:simulated_lidar",
+            "replay_conductor = circle_fit_node:replay_conductor",
             "circle-fit = circle_fit_ros.offline.command:main",
         ],
     },

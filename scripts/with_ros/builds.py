@@ -28,10 +28,17 @@ def stage(files: Files, work: Path) -> None:
         if not (source / path).exists() or (source / path).read_bytes() != content
     }
     before = set(map(Path, record.read_text().splitlines())) if record.exists() else set()
+    gone = before - files.keys()
+    only_modules_gone = all(path.suffix in (".py", ".pxd") for path in gone)
     # What was built from a file that is gone, or with other flags, would end up in the new build.
-    if work.exists() and (not before or before - files.keys() or Path("setup.py") in changed):
+    if work.exists() and (not before or not only_modules_gone or Path("setup.py") in changed):
         shutil.rmtree(work)
         changed = dict(files)
+    else:
+        for path in gone:
+            (source / path).unlink(missing_ok=True)
+            for built in list(work.glob(f"build/**/lib*/{path.with_suffix('')}.*")):
+                built.unlink()
     for path, content in changed.items():
         (source / path).parent.mkdir(parents=True, exist_ok=True)
         (source / path).write_bytes(content)
