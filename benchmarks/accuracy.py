@@ -1,103 +1,46 @@
-"""Prints the figures of docs/accuracy.md and redraws its plot.
+"""Prints the figures of docs/accuracy.md, real scans first, and redraws its plot."""
 
-scripts/with-ros python -m benchmarks.accuracy [SEED]
-"""
-
-import sys
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from benchmarks import accuracy_arcs, accuracy_ceiling, accuracy_recordings
-from benchmarks.accuracy_scoring import SETTINGS, Score, rooms, score, views
+from benchmarks import (
+    accuracy_arcs,
+    accuracy_converted,
+    accuracy_learning,
+    accuracy_objects,
+    accuracy_probability,
+    accuracy_reach,
+    accuracy_recordings,
+    accuracy_rooms,
+    labelled,
+)
+from benchmarks.accuracy_scoring import command_line
 from benchmarks.recordings import RECORDINGS
-from benchmarks.timing import print_table
-from circle_fit_ros import Config
-from circle_fit_ros.simulation import SENSORS
 
-SEED, SCENES = 90_001, 500
 PLOT = Path(__file__).resolve().parents[1] / "docs/images/arcs.png"
-NOISY = {name: sensor for name, sensor in SENSORS.items() if sensor.noise}
-RATIOS = ["Radius gain", "Centre gain"]
-
-
-def mean_gains(scores: list[Score]) -> list[str]:
-    return [f"{gain:.2f}" for gain in np.exp(np.log([each.gains for each in scores]).mean(axis=0))]
-
-
-def simulated(seed: int) -> None:
-    for title, setting in SETTINGS.items():
-        rows, noisy = [], []
-        for name, sensor in SENSORS.items():
-            all_views = list(views(setting, sensor, seed, SCENES))
-            on, off = score(all_views, Config()), score(all_views, Config(refine=False))
-            noisy += [on] * (name in NOISY)
-            shares = [f"{share:.3f}" for share in (on.precision, off.precision, on.recall)]
-            errors = [f"{1000 * error:.1f}" for error in on.medians]
-            gains = mean_gains([on]) if name in NOISY else ["", ""]
-            rows.append([name, *shares, f"{on.coverage:.1%}", *errors, *gains])
-        rows.append(["Geometric mean", *[""] * 6, *mean_gains(noisy)])
-        header = ["Precision", "`refine` off", "Recall", "Inside 95%", "Radius, mm", "Centre, mm"]
-        print_table([title.capitalize(), *header, *RATIOS], rows)
-
-
-def other_sensors(seed: int) -> None:
-    variants = {
-        "A third of the noise": (1 / 3, 1),
-        "1.5 times the noise": (1.5, 1),
-        "Twice the noise": (2, 1),
-        "Beams of no width": (1, 0),
-        "Beams twice as wide": (1, 2),
-    }
-    rows = []
-    for title, (noise, width) in variants.items():
-        scores = []
-        for sensor in NOISY.values():
-            changed = replace(
-                sensor,
-                noise=noise * sensor.noise,
-                noise_growth=noise * sensor.noise_growth,
-                beam_width=width * sensor.beam_width,
-            )
-            scores.append(score(views(rooms, changed, seed, SCENES // 2), Config()))
-        least = np.min([(each.precision, each.recall, each.coverage) for each in scores], axis=0)
-        rows.append([title, *(f"{share:.3f}" for share in least), *mean_gains(scores)])
-    print_table(["Rooms", "Least precision", "Least recall", "Least inside 95%", *RATIOS], rows)
-
-
-def ceiling(seed: int) -> None:
-    gains = [accuracy_ceiling.gains(sensor, seed, SCENES // 2) for sensor in NOISY.values()]
-    columns = np.vstack([gains, np.exp(np.log(gains).mean(axis=0))]).T
-    rows = [
-        [title, *(f"{gain:.2f}" for gain in column)]
-        for title, column in zip(("Ours", "Exact posterior"), columns, strict=True)
-    ]
-    print_table(["Radius gain", *NOISY, "Geometric mean"], rows)
-
-
-def recorded() -> None:
-    finds = {
-        "gazebo-pillars, defaults": accuracy_recordings.pillars(),
-        "beacons, by intensity": accuracy_recordings.beacons(accuracy_recordings.BY_INTENSITY),
-        "beacons, by size alone": accuracy_recordings.beacons(accuracy_recordings.BY_SIZE),
-    }
-    rows = [
-        [name, f"{f.true:.2f}", f"{f.share:.0%}", f"{f.false:.2f}", f"{1000 * f.radius_error:.1f}"]
-        for name, f in finds.items()
-    ]
-    print_table(["Recording", "Found a scan", "Share", "Others a scan", "Radius error, mm"], rows)
-    walls = accuracy_recordings.circles_on_walls()
-    print(f"rplidar-walls.bag: {walls:.3f} circles of radius 0.1 m or more a scan")
 
 
 def main() -> None:
-    seed = int(sys.argv[1]) if sys.argv[1:] else SEED
-    simulated(seed)
-    ceiling(seed)
-    other_sensors(seed)
-    if RECORDINGS.is_dir():
-        recorded()
+    seed, scenes = command_line(__doc__, scenes=500)
+    for folder, report in (
+        (labelled.LABELLED, labelled.report),
+        (RECORDINGS, accuracy_recordings.report),
+    ):
+        if folder.is_dir():
+            report()
+        else:
+            print(f"Skipped the real scans of ../shared/{folder.name}, which is missing.\n")
+
+    # These scenes hold many posts each, and are repeated at every distance.
+    few_scenes = max(scenes // 25, 1)
+    accuracy_reach.report_reach(seed, few_scenes)
+    accuracy_reach.report_few_beams(seed, few_scenes)
+    accuracy_objects.report(seed, scenes)
+    accuracy_probability.report(seed, scenes)
+    accuracy_converted.report(seed, scenes // 2)
+    accuracy_learning.report(seed, scenes // 5)
+    accuracy_rooms.simulated(seed, scenes)
+    accuracy_rooms.ceiling(seed, scenes)
+    accuracy_rooms.other_sensors(seed, scenes)
     accuracy_arcs.plot(PLOT, seed)
 
 

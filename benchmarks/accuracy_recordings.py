@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from benchmarks.accuracy_scoring import match
 from benchmarks.recordings import PILLARS, read_scans
+from benchmarks.timing import print_table
 from benchmarks.tracking_rig import play, recorded
 from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.pipeline import Pipeline
@@ -68,3 +69,22 @@ def beacons(config: Config) -> Finds:
             near = [circle for circle in circles if np.hypot(circle.x - x, circle.y - y) < 0.1]
             errors += [circle.radius - BEACON_RADIUS for circle in near[:1]]
     return _finds(errors, published, present, len(scans))
+
+
+def report() -> None:
+    finds = {
+        "gazebo-pillars, defaults": pillars(),
+        "beacons, by intensity": beacons(BY_INTENSITY),
+        "beacons, by size alone": beacons(BY_SIZE),
+    }
+    rows = [
+        [name, f"{f.true:.2f}", f"{f.share:.0%}", f"{f.false:.2f}", f"{1000 * f.radius_error:.1f}"]
+        for name, f in finds.items()
+    ]
+    print_table(["Recording", "Found a scan", "Share", "Others a scan", "Radius error, mm"], rows)
+    walls = circles_on_walls()
+    print(f"rplidar-walls.bag: {walls:.3f} circles of radius 0.1 m or more a scan\n")
+
+
+if __name__ == "__main__":
+    report()

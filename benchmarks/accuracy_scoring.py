@@ -1,5 +1,6 @@
 """Scores detections against a simulated scene's truth."""
 
+import argparse
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,9 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from circle_fit_ros import Config, Detection, Detector, HyperFit, fit_hyper
-from circle_fit_ros.simulation import Cylinder, Observation, Scene, Sensor, open_field, random_room
+from circle_fit_ros.simulation import (
+    SENSORS,
+    Cylinder,
+    Observation,
+    Scene,
+    Sensor,
+    open_field,
+    random_room,
+)
 
 CHI_SQUARE_95 = 7.815  # on three degrees of freedom
+SEED = 90_001
+NOISY = {name: sensor for name, sensor in SENSORS.items() if sensor.noise}
 FEWEST_RETURNS, BULGE_SIGMAS = 6, 3.0
 
 
@@ -65,16 +76,32 @@ def views(setting: Setting, sensor: Sensor, seed: int, count: int) -> Iterator[V
         yield View(scene, used, used.observe(scene, rng))
 
 
+def spread_out(
+    sensor: Sensor, rng: np.random.Generator, distances: Sequence[float]
+) -> list[tuple[float, float]]:
+    """A spot at each distance, each in its own part of the field of view."""
+    parts = np.arange(len(distances)) + rng.uniform(0.45, 0.55, len(distances))
+    bearings = sensor.angle_min + parts * sensor.beams * sensor.angle_increment / len(distances)
+    return [(d * math.cos(b), d * math.sin(b)) for d, b in zip(distances, bearings, strict=True)]
+
+
 def centre_error(circle: Detection | HyperFit | Cylinder, truth: Cylinder) -> float:
     return math.hypot(circle.x - truth.x, circle.y - truth.y)
 
 
-def match(circles: Sequence[Detection | Cylinder], cylinders: Sequence[Cylinder]) -> dict[int, int]:
-    """For each cylinder that has one, its nearest circle within 5 cm or half its radius."""
+def inside_95(circle: Detection, truth: Cylinder) -> bool:
+    error = np.subtract((circle.x, circle.y, circle.radius), truth)
+    return bool(error @ np.linalg.solve(circle.covariance, error) < CHI_SQUARE_95)
+
+
+def match(
+    circles: Sequence[Detection | Cylinder], cylinders: Sequence[Cylinder], radii: float = 0.5
+) -> dict[int, int]:
+    """For each cylinder that has one, its nearest circle within 5 cm or this many of its radii."""
     pairs = {}
     for index, truth in enumerate(cylinders):
         errors = [centre_error(circle, truth) for circle in circles]
-        if errors and min(errors) < max(0.05, truth.radius / 2):
+        if errors and min(errors) < max(0.05, radii * truth.radius):
             pairs[index] = int(np.argmin(errors))
     return pairs
 
@@ -100,11 +127,10 @@ class Score:
             if index not in pairs:
                 continue
             circle = circles[pairs[index]]
-            error = np.subtract((circle.x, circle.y, circle.radius), truth)
-            self.covered += bool(error @ np.linalg.solve(circle.covariance, error) < CHI_SQUARE_95)
+            self.covered += inside_95(circle, truth)
             if counts:
                 hyper = fit_hyper(view.returns_from(index))
-                self.errors.append((abs(error[2]), centre_error(circle, truth)))
+                self.errors.append((abs(circle.radius - truth.radius), centre_error(circle, truth)))
                 self.hyper_errors.append(
                     (abs(hyper.radius - truth.radius), centre_error(hyper, truth))
                 )
@@ -137,3 +163,21 @@ def score(all_views: Iterable[View], config: Config) -> Score:
     for view in all_views:
         total.add(view, detector.detect(view.observation.scan))
     return total
+
+
+def percent(outcomes: Sequence[bool]) -> str:
+    """A table's cell, which is empty if there were no trials."""
+    return f"{np.mean(outcomes):.0%}" if len(outcomes) else ""
+
+
+def median_mm(errors: Sequence[float]) -> str:
+    return f"{1000 * np.median(np.abs(errors)):.1f}" if len(errors) else ""
+
+
+def command_line(description: str | None, scenes: int) -> tuple[int, int]:
+    """The seed and the number of scenes that the user asked for."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("seed", type=int, nargs="?", default=SEED)
+    parser.add_argument("--scenes", type=int, default=scenes, help="a case (default: %(default)s)")
+    options = parser.parse_args()
+    return options.seed, options.scenes

@@ -7,9 +7,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def shared(name):
+    folder = Path(__file__).resolve().parents[2] / "shared" / name
+    if not folder.is_dir():
+        pytest.skip(f"the public data is not in ../shared/{name}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def recordings():
-    folder = Path(__file__).resolve().parents[2] / "shared" / "recordings"
-    if not folder.is_dir():
-        pytest.skip("the public recordings are not in ../shared/recordings")
-    return folder
+    return shared("recordings")
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    return shared("labelled")

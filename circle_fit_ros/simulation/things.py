@@ -132,4 +132,4 @@ def _wall(start: complex, end: complex) -> Wall:
 
 
 def _turns(rng: np.random.Generator, count: int) -> NDArray[np.complex128]:
-    return np.exp(1j * rng.uniform(0, math.tau, count))
+    return np.asarray(np.exp(1j * rng.uniform(0, math.tau, count)))
