@@ -2,17 +2,21 @@ cimport cython
 
 from circle_fit_ros.geometry.pose cimport Pose
 
-cdef long long SLOW_PERIOD, HELD_PERIODS
+cdef long long SLOW_PERIOD, HELD_PERIODS, HISTORY, KEPT_SAMPLES
 
 @cython.final
 cdef class Link:
     cdef readonly str parent, child
     cdef readonly bint is_static
-    cdef bint changed
+    cdef bint changed, awaits_lap, began_lap
     cdef readonly long long newest
     cdef readonly list stamps
     cdef list poses
+    cdef object rerun
     cdef add(self, long long stamp, Pose pose)
+    cdef add_late(self, long long stamp, Pose pose)
+    cdef insert(self, long long stamp, Pose pose)
+    cdef restart(self, list samples)
     @cython.locals(first=cython.longlong, last=cython.longlong, period=cython.longlong)
     cdef (long long, long long) span(self)
     @cython.locals(after=Py_ssize_t, start=cython.longlong, end=cython.longlong, before=Pose)
@@ -28,9 +32,12 @@ cdef class Chain:
 
 @cython.final
 cdef class TransformBuffer:
-    cdef dict links
+    cdef readonly dict links
+    cdef set ended
     @cython.locals(link=Link)
     cpdef add(self, str parent, str child, long long stamp, Pose pose, bint is_static=*)
+    @cython.locals(link=Link)
+    cpdef begin_lap(self, long long ended, long long stamp)
     cpdef Chain chain(self, str target, str source)
     @cython.locals(link=Link)
     cdef tuple ancestry(self, str frame)

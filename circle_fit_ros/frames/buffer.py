@@ -6,6 +6,7 @@ Stamps are integer nanoseconds.
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import deque
 from typing import TYPE_CHECKING
 
 from circle_fit_ros.frames.clock import RESTART_JUMP, SECOND
@@ -17,7 +18,12 @@ else:
 
 MAX_FRAMES = 500
 MAX_LISTED = 20  # frames named in a message
-MAX_SAMPLES = 2000  # of one link: 40 s at 50 Hz, 2 s at 1 kHz
+# A link keeps as long a history as tf2 does, or this many samples if that is more.
+HISTORY, KEPT_SAMPLES = 10 * SECOND, 2000
+MAX_SAMPLES = 10_000  # the history at 1 kHz
+WITNESSES = 3  # samples that must carry on behind a lone leader to show that it is wild
+# A link that has run on this long behind its newest sample has gone back in time for good.
+RERUN_TIME, RERUN_SAMPLES = 2 * SECOND, 20
 # A link that is sent this slowly and has never changed is a fixed one on /tf. It is taken to
 # hold for a few periods, so that scans need not wait for each repeat.
 SLOW_PERIOD = 400_000_000
@@ -30,29 +36,71 @@ def frame_name(frame_id: str) -> str:
 
 
 class Link:
-    """The recent poses of one frame in its parent, oldest first."""
+    """The recent poses of one frame in its parent, oldest first.
+
+    As in tf2, a late sample takes its place among the others. It may also be the first of a
+    replay's next lap, so `rerun` keeps those that have come since the newest, in order of arrival.
+    """
 
     def __init__(self, parent: str, child: str, is_static: bool) -> None:
         self.parent, self.child, self.is_static = parent, child, is_static
-        self.changed = False
+        self.changed = self.awaits_lap = self.began_lap = False
         self.newest = 0
         self.stamps: list[int] = []
         self.poses: list[Pose] = []
+        self.rerun: deque[tuple[int, Pose]] = deque(maxlen=MAX_SAMPLES)
 
     def add(self, stamp: int, pose: Pose) -> None:
-        if self.is_static or not self.stamps or stamp < self.newest - RESTART_JUMP:
-            self.stamps, self.poses, self.newest, self.changed = [stamp], [pose], stamp, False
+        if self.is_static or not self.stamps:
+            self.restart([(stamp, pose)])
+        elif stamp > self.newest:
+            self.rerun.clear()
+            self.insert(stamp, pose)
+        elif self.awaits_lap and stamp < self.stamps[0] - RESTART_JUMP:
+            self.restart([(stamp, pose)])  # what it held was still on its way from the last lap
+            self.awaits_lap = False
+        else:
+            self.add_late(stamp, pose)
+
+    def add_late(self, stamp: int, pose: Pose) -> None:
+        if self.rerun and stamp < self.rerun[len(self.rerun) - 1][0] - RESTART_JUMP:
+            self.rerun.clear()
+        self.rerun.append((stamp, pose))
+        self.insert(stamp, pose)
+        if self.newest - stamp <= RESTART_JUMP:
             return
+        last = len(self.stamps) - 1
+        if self.stamps[last - 1] == stamp and (
+            len(self.rerun) >= WITNESSES or self.newest - stamp > HISTORY
+        ):
+            # The link goes on from where it was, so the lone sample far ahead was a wild one.
+            del self.stamps[last], self.poses[last]
+            self.newest = stamp
+            self.rerun.clear()
+        elif len(self.rerun) >= RERUN_SAMPLES and stamp - self.rerun[0][0] > RERUN_TIME:
+            self.restart(list(self.rerun))
+            self.began_lap = True
+
+    def insert(self, stamp: int, pose: Pose) -> None:
         self.changed = self.changed or not pose.matches(self.poses[0])
+        index = len(self.stamps) if stamp > self.newest else bisect_left(self.stamps, stamp)
         self.newest = max(self.newest, stamp)
-        index = bisect_left(self.stamps, stamp)
         if index < len(self.stamps) and self.stamps[index] == stamp:
             self.poses[index] = pose
             return
         self.stamps.insert(index, stamp)
         self.poses.insert(index, pose)
-        if len(self.stamps) > MAX_SAMPLES:
+        is_old = len(self.stamps) > KEPT_SAMPLES and self.stamps[0] < stamp - HISTORY
+        if is_old or len(self.stamps) > MAX_SAMPLES:
             del self.stamps[0], self.poses[0]
+
+    def restart(self, samples: list[tuple[int, Pose]]) -> None:
+        """Forgets all but these."""
+        self.newest, pose = samples[0]
+        self.stamps, self.poses, self.changed = [self.newest], [pose], False
+        for stamp, pose in samples[1:]:
+            self.insert(stamp, pose)
+        self.rerun.clear()
 
     def span(self) -> tuple[int, int]:
         """The first and last moments at which a dynamic link is known."""
@@ -106,6 +154,7 @@ class TransformBuffer:
 
     def __init__(self) -> None:
         self.links: dict[str, Link] = {}  # by child, the least recently sent first
+        self.ended: set[str] = set()  # the children whose links the last lap took with it
 
     def add(self, parent: str, child: str, stamp: int, pose: Pose, is_static: bool = False) -> None:
         """Records the pose of `child` in `parent`."""
@@ -115,6 +164,7 @@ class TransformBuffer:
         link = self.links.pop(child, None)
         if link is None or link.parent != parent or link.is_static != is_static:
             link = Link(parent, child, is_static)
+            link.awaits_lap = child in self.ended
         link.add(stamp, pose)
         self.links[child] = link
         if len(self.links) > MAX_FRAMES:
@@ -157,6 +207,28 @@ class TransformBuffer:
         known = sorted({*self.links, *[each.parent for each in self.links.values()]})
         listed = ", ".join(map(repr, known[:MAX_LISTED])) + ", ..." * (len(known) > MAX_LISTED)
         return f"they are not connected; TF has {listed}"
+
+    def newest(self) -> int:
+        """The latest stamp of any dynamic link, or 0."""
+        return max([link.newest for link in self.links.values() if not link.is_static], default=0)
+
+    def begin_lap(self, ended: int, stamp: int) -> None:
+        """Drops the dynamic transforms of the lap that `ended`, as another begins at `stamp`.
+
+        Those of the new lap that have come already stay.
+        """
+        divide = max((stamp + ended) // 2, stamp + RESTART_JUMP)
+        self.ended = set()
+        for child, link in list(self.links.items()):
+            is_new, link.began_lap = link.began_lap and not link.rerun, False
+            if link.is_static or is_new or link.newest <= divide:
+                continue
+            if link.rerun and link.rerun[0][0] <= divide:
+                link.restart(list(link.rerun))
+                link.awaits_lap = True
+            else:
+                del self.links[child]
+                self.ended.add(child)
 
     def forget_beyond(self, stamp: int) -> None:
         """Drops the dynamic links that have run past `stamp`: those of a replay's last lap."""
