@@ -66,13 +66,13 @@ class Link:
         if self.rerun and stamp < self.rerun[len(self.rerun) - 1][0] - RESTART_JUMP:
             self.rerun.clear()
         self.rerun.append((stamp, pose))
-        self.insert(stamp, pose)
+        if stamp >= min(self.newest - HISTORY, self.stamps[0]):
+            self.insert(stamp, pose)
         if self.newest - stamp <= RESTART_JUMP:
             return
         last = len(self.stamps) - 1
-        if self.stamps[last - 1] == stamp and (
-            len(self.rerun) >= WITNESSES or self.newest - stamp > HISTORY
-        ):
+        is_proven = len(self.rerun) >= WITNESSES or self.newest - stamp > HISTORY
+        if is_proven and last > 0 and self.stamps[last - 1] == stamp:
             # The link goes on from where it was, so the lone sample far ahead was a wild one.
             del self.stamps[last], self.poses[last]
             self.newest = stamp

@@ -1,0 +1,130 @@
+"""Follows circles through a few seconds of scans, to see how still things seem to move.
+
+Points of the plane are complex numbers here, and times are seconds from the newest scan.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from circle_fit_ros.detection.results import Detection
+from circle_fit_ros.frames.buffer import Chain
+
+Floats = NDArray[np.float64]
+Points = NDArray[np.complex128]
+
+PATH_STEP = 10_000_000  # ns; as fine as most odometry
+MAX_CIRCLES, MAX_TRAILS = 48, 8  # the nearest of a scan, and the longest trails: more add little
+NEAREST = 0.3  # m; a circle nearer than this may be part of the robot
+SLACK = 0.08  # m; how far a still thing's centre may seem to move for reasons other than timing
+LONGEST_JUMP = 3.0  # sweeps' worth of motion by which timing may move a circle between scans
+FEWEST_SIGHTINGS = 6
+
+
+class View(NamedTuple):
+    """What one scan saw. `moment` is its stamp, in nanoseconds."""
+
+    moment: int
+    detections: list[Detection]
+    beams: int
+
+
+class Path(NamedTuple):
+    """The sensor's position and unwrapped heading in the target frame."""
+
+    times: Floats
+    positions: Points
+    headings: Floats
+
+    def at(self, times: Floats) -> tuple[Points, Floats]:
+        positions = np.interp(times, self.times, self.positions)
+        return positions, np.interp(times, self.times, self.headings)
+
+
+class Trails(NamedTuple):
+    """A row for each thing, and a column for each view.
+
+    `rays` run from the sensor to the circle, as placed at the stamp. `places` say where in the
+    array it was. `variances` are those of its bearing. Entries that are not `seen` mean nothing.
+    """
+
+    seen: NDArray[np.bool_]
+    rays: Points
+    places: Floats
+    variances: Floats
+
+
+def sample_path(chain: Chain, moments: range | list[int], newest: int) -> Path:
+    poses = [chain.at(moment) for moment in moments]
+    ahead = np.array([complex(*pose.rotate(1, 0, 0)[:2]) for pose in poses])
+    positions = np.array([complex(pose.x, pose.y) for pose in poses])
+    return Path((np.array(moments) - newest) * 1e-9, positions, np.unwrap(np.angle(ahead)))
+
+
+def follow(views: list[View], stamps: Path, upside_down: bool, sweep: float) -> Trails:
+    """The longest trails that may be of still things. `stamps` is the path at the views' stamps."""
+    steps = np.diff(stamps.times)
+    turn = LONGEST_JUMP * sweep * np.max(np.abs(np.diff(stamps.headings)) / steps)
+    travel = sweep * np.max(np.abs(np.diff(stamps.positions)) / steps)
+    slack = SLACK + LONGEST_JUMP * travel
+
+    tips = np.empty(0, np.complex128)  # where each trail was last seen
+    sightings = []
+    for view, position, heading in zip(views, stamps.positions, stamps.headings, strict=True):
+        rays, places, variances = _read(view)
+        rays = (rays.conj() if upside_down else rays) * np.exp(1j * heading)
+        rows = _match(tips - position, rays, slack, turn)
+        new = rows < 0
+        rows[new] = len(tips) + np.arange(new.sum())
+        tips = np.concatenate([tips, rays[new]])
+        tips[rows] = position + rays
+        sightings.append((rows, rays, places, variances))
+
+    shape = len(tips), len(views)
+    trails = Trails(np.zeros(shape, bool), np.ones(shape, complex), np.zeros(shape), np.ones(shape))
+    for column, (rows, *values) in enumerate(sightings):
+        for table, value in zip(trails, (True, *values), strict=True):
+            table[rows, column] = value  # type: ignore[index]
+    counts = trails.seen.sum(axis=1)
+    # Turning moves nothing toward the sensor or away from it, whatever the timing.
+    misfits = np.abs(trails.rays) - np.abs(centres(trails, stamps) - stamps.positions)
+    misfits -= _mean(misfits, trails.seen)
+    is_still = _mean(misfits**2, trails.seen)[:, 0] < (SLACK / 2 + travel) ** 2
+    rows = np.flatnonzero(is_still & (counts >= max(FEWEST_SIGHTINGS, len(views) // 3)))
+    rows = rows[np.argsort(-counts[rows], kind="stable")[:MAX_TRAILS]]
+    return Trails(trails.seen[rows], trails.rays[rows], trails.places[rows], trails.variances[rows])
+
+
+def centres(trails: Trails, stamps: Path) -> Points:
+    """Each trail's mean position, as a column."""
+    return _mean(trails.rays + stamps.positions, trails.seen)
+
+
+def _mean(values: NDArray[np.inexact], seen: NDArray[np.bool_]) -> NDArray[np.inexact]:
+    return (values * seen).sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)
+
+
+def _read(view: View) -> tuple[Points, Floats, Floats]:
+    """The centres of a view's circles, their places in the array and their bearings' variances."""
+    fields = [(d.x, d.y, d.beam, d.var_x, d.cov_xy, d.var_y) for d in view.detections]
+    table = np.array(fields, np.float64).reshape(-1, 6)
+    ranges = np.hypot(table[:, 0], table[:, 1])
+    chosen = np.argsort(ranges, kind="stable")[np.count_nonzero(ranges < NEAREST) :][:MAX_CIRCLES]
+    x, y, beam, xx, xy, yy = table[chosen].T
+    variances = (y * y * xx - 2 * x * y * xy + x * x * yy) / ranges[chosen] ** 4
+    return x + 1j * y, beam / max(view.beams - 1, 1), variances
+
+
+def _match(old: Points, new: Points, slack: float, turn: float) -> NDArray[np.intp]:
+    """For each new ray, the old one that it continues, or -1. Each must be the other's nearest."""
+    if not (len(old) and len(new)):
+        return np.full(len(new), -1, np.intp)
+    ranges = np.abs(new)
+    along = (np.abs(old)[:, None] - ranges) / slack
+    across = np.angle(old[:, None] * new.conj()) / (turn + slack / ranges)
+    costs = along**2 + across**2
+    rows, columns = costs.argmin(axis=0), np.arange(len(new))
+    return np.where((costs.argmin(axis=1)[rows] == columns) & (costs[rows, columns] < 1), rows, -1)
