@@ -41,7 +41,9 @@ class Belief:
         self.lessons = 0
         self._evidence = np.zeros((len(WANDERS), *orders.log_prior.shape))
         widths = np.maximum(WANDERS * orders.revolution, orders.step / 2)[:, None, None]
-        kernels = np.exp(-0.5 * np.minimum(((orders.offsets[:, None] - orders.offsets) / widths) ** 2, 200))
+        kernels = np.exp(
+            -0.5 * np.minimum(((orders.offsets[:, None] - orders.offsets) / widths) ** 2, 200)
+        )
         self._kernels = kernels / kernels.sum(axis=1, keepdims=True)
 
     def take(self, log_likelihood: Floats) -> None:

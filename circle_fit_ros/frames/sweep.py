@@ -50,7 +50,7 @@ class Sweep:
     def __init__(self, scan: Scan, stamp: int) -> None:
         self.scan = scan
         self.stamp = self.first = self.last = self.moment = stamp
-        self.field = len(scan.values) * fabs(scan.angle_increment)
+        self.field = len(self.scan.values) * fabs(self.scan.angle_increment)
         self.located = self.timed = False
         self.pose = self.inverse = self.earlier = self.earliest = self.later = IDENTITY
 

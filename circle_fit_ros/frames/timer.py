@@ -100,7 +100,9 @@ class SweepTimer:
 
         # Only transforms up to the newest stamp are sure to have come.
         before = int((CLOCK_ERROR - orders.offsets[0]) * SECOND)
-        views = self._stretch(chain, before, newest - int((orders.revolution + CLOCK_ERROR) * SECOND))
+        views = self._stretch(
+            chain, before, newest - int((orders.revolution + CLOCK_ERROR) * SECOND)
+        )
         if len(views) < FEWEST_VIEWS:
             return
         stamps = sample_path(chain, [view.moment for view in views], newest)

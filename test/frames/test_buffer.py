@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytransform3d import rotations, transformations
 from pytransform3d.transform_manager import TransformManager
 
-from circle_fit_ros.frames.buffer import MAX_FRAMES, MAX_SAMPLES, TransformBuffer
+from circle_fit_ros.frames.buffer import KEPT_SAMPLES, MAX_FRAMES, MAX_SAMPLES, TransformBuffer
 from circle_fit_ros.frames.clock import SECOND
 from circle_fit_ros.geometry.pose import Pose
 
@@ -89,9 +89,60 @@ def test_other_links_are_not_held(samples):
     assert x_at(buffer_with(samples), 510) is None
 
 
-def test_a_jump_back_starts_a_link_afresh():
-    buffer = buffer_with([(0, 0.0), (5000, 1.0), (0, 7.0), (100, 8.0)])
-    assert (x_at(buffer, 50), x_at(buffer, 200)) == (7.5, None)
+def drive(start, end, speed=1.0):
+    return [(time, speed * time) for time in range(start, end + 1, 20)]
+
+
+def feed(buffer, samples):
+    for time, x in samples:
+        buffer.add("odom", "base", EPOCH + time * MS, Pose(x))
+
+
+@pytest.mark.parametrize("late", [[4400], [100], [-60_000], [3000, 3020, 3040, 3060]])
+def test_late_samples_change_no_other_lookup(late):
+    buffer = buffer_with(drive(0, 5000) + [(time, float(time)) for time in late])
+    assert [x_at(buffer, time) for time in (-10, 10, 4810, 5000)] == [None, 10, 4810, 5000]
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(0, 2**32))
+def test_the_order_of_arrival_does_not_matter(seed):
+    rng = np.random.default_rng(seed)
+    times, xs = np.arange(0, 4001, 20), rng.normal(size=201)
+    delays = rng.uniform(0, 3000, 201) * (rng.random(201) < 0.3)
+    buffer = buffer_with([(int(times[i]), xs[i]) for i in np.argsort(times + delays)])
+    asked = rng.integers(0, 4000, 20).tolist()
+    assert [x_at(buffer, time) for time in asked] == pytest.approx(np.interp(asked, times, xs))
+
+
+@pytest.mark.parametrize(("wild", "later"), [(3_600_000, 1020), (3000, 1060)])
+def test_a_stamp_far_ahead_is_dropped_once_the_link_goes_on(wild, later):
+    buffer = buffer_with([*drive(0, 1000), (wild, 0.0), *drive(1020, later)])
+    assert [x_at(buffer, time) for time in (10, later, later + 10)] == [10, later, None]
+
+
+@pytest.mark.parametrize("length", [2000, 60_000])
+@pytest.mark.parametrize("early", [0, 100, 1000, 2500])
+def test_a_new_lap_has_only_its_own_samples(length, early):
+    """`early` milliseconds of its transforms come before the lap is confirmed."""
+    early = min(early, length - 200)
+    buffer = buffer_with([*drive(0, length), (length - 700, 0.0)])
+    feed(buffer, drive(0, early - 20, speed=-1))
+    buffer.begin_lap(EPOCH + length * MS, EPOCH)
+    feed(buffer, drive(early, early + 100, speed=-1))
+    assert [x_at(buffer, time) for time in (10, early + 110)] == [-10, None]
+
+
+def test_the_last_laps_stragglers_do_not_reach_the_next():
+    buffer = buffer_with(drive(0, 4900))
+    buffer.begin_lap(EPOCH + 5000 * MS, EPOCH)
+    feed(buffer, drive(4920, 5000) + drive(0, 100, speed=-1))
+    assert [x_at(buffer, time) for time in (10, 110)] == [-10, None]
+
+
+def test_a_link_that_goes_back_for_good_starts_afresh_by_itself():
+    buffer = buffer_with(drive(3_600_000, 3_601_000) + drive(0, 2500))
+    assert [x_at(buffer, time) for time in (10, 2510)] == [10, None]
 
 
 def test_separate_trees_and_cycles_give_no_chain():
@@ -108,8 +159,9 @@ def test_a_frame_may_change_its_parent():
     assert buffer.chain("map", "base").at(EPOCH).x == 2
 
 
-def test_history_is_bounded():
-    buffer = buffer_with([(time, float(time)) for time in range(MAX_SAMPLES + 10)])
+@pytest.mark.parametrize(("kept", "step"), [(MAX_SAMPLES, 1), (KEPT_SAMPLES, 10)])
+def test_history_is_bounded(kept, step):
+    buffer = buffer_with([(time, float(time)) for time in range(0, kept * step + 10, step)])
     assert (x_at(buffer, 9), x_at(buffer, 10)) == (None, 10)
 
 
