@@ -2,7 +2,7 @@ cimport cython
 
 from circle_fit_ros.geometry.pose cimport Pose
 
-cdef long long SLOW_PERIOD, HELD_PERIODS, HISTORY, KEPT_SAMPLES
+cdef long long SLOW_PERIOD, HELD_PERIODS, HISTORY
 
 @cython.final
 cdef class Link:

@@ -56,6 +56,7 @@ class Link:
         elif stamp > self.newest:
             self.rerun.clear()
             self.insert(stamp, pose)
+            self.awaits_lap = self.awaits_lap and stamp - self.stamps[0] < RERUN_TIME
         elif self.awaits_lap and stamp < self.stamps[0] - RESTART_JUMP:
             self.restart([(stamp, pose)])  # what it held was still on its way from the last lap
             self.awaits_lap = False
