@@ -34,7 +34,7 @@ WHOLE_TURN = 1.95 * pi  # a field this wide has its two ends side by side
 BRIEF = 0.003  # seconds; a sweep that ends this soon after its stamp is not worth a wait
 # With no timing, a beam may have come a sweep before or after the stamp or, from a driver that
 # stamps late, two sweeps before. These are the shares of each such shift's square to allow for.
-UNKNOWN_SHARE, UNKNOWN_LATE_SHARE = 1 / 6, 1 / 16
+UNKNOWN_SHARE, UNKNOWN_LATE_SHARE = 0.17, 0.06
 UNSTEADINESS = 0.1  # the share by which the motion may differ from that of the sweep before
 SPREAD = 3**0.5  # standard deviations from the middle of a uniform error to its ends
 
