@@ -73,7 +73,7 @@ def aftermath(stretch: str, seed: int, scenes: int) -> Aftermath:
         circles, (truth,) = for_bias.detect(SENSOR.scan(scene, rng)), scene.cylinders
         for row in match(circles, [truth]).values():
             errors.append((circles[row].radius - truth.radius, inside_95(circles[row], truth)))
-    bias, coverage = np.mean(errors or [(math.nan, math.nan)], axis=0)
+    bias, coverage = np.mean(errors, axis=0) if errors else (math.nan, math.nan)
 
     room, found = demo_room(), []
     for index in range(GRACE + RECALL_SCANS):

@@ -62,3 +62,24 @@ def test_random_scenes_hold_ten_cylinders_that_do_not_overlap(seed):
     assert all(math.dist(a[:2], b[:2]) >= a[2] + b[2] for a, b in combinations(room.cylinders, 2))
     assert SENSORS["ideal"].scan(room, rng()).usable().all()
     assert not SENSORS["ideal"].scan(field, rng()).usable().all()
+
+
+# Returns, returns from cylinders, and the sum of the ranges, as release 0.1.0 gives them.
+RELEASED = {
+    "lds01": (67, 46, 159.272),
+    "rplidar": (706, 119, 3350.974),
+    "ld19": (428, 75, 2036.803),
+    "hokuyo": (1079, 159, 5335.814),
+    "sick": (811, 117, 4010.074),
+    "ideal": (720, 125, 3426.071),
+}
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_seed_gives_the_scan_that_it_always_gave(name):
+    generator = rng(5)
+    scan, labels, _ = SENSORS[name].observe(random_room(generator), generator)
+    ranges = scan.ranges[scan.usable()]
+    figures = len(ranges), (labels >= 0).sum(), ranges.sum(dtype=float)
+    assert figures == pytest.approx(RELEASED[name], abs=0.002)
+    assert scan.intensities is None
