@@ -16,6 +16,8 @@ KINECT_DISPARITY = 580 * 0.075 * 8
 
 def finer_bins(scan: Scan, times: float) -> Scan:
     """The same returns in bins `times` finer, most of which stay empty."""
+    if not times >= 1:
+        raise ValueError(f"times must be at least 1, not {times}")
     ranges = np.full(round((len(scan.ranges) - 1) * times) + 1, np.inf)
     ranges[np.round(np.arange(len(scan.ranges)) * times).astype(int)] = _ranges(scan)
     return Scan(ranges, scan.angle_min, scan.angle_increment / times, *_limits(scan))
@@ -59,7 +61,7 @@ def depth_steps(scan: Scan, disparity: float = KINECT_DISPARITY) -> Scan:
 
 def median_filtered(scan: Scan, beams: int = 5) -> Scan:
     """Each range becomes the median of an odd number of beams about it."""
-    windows = sliding_window_view(np.pad(_ranges(scan), beams // 2, "edge"), beams)
+    windows = sliding_window_view(np.pad(_ranges(scan), _odd(beams) // 2, "edge"), beams)
     return _with_ranges(scan, np.median(windows, axis=1))
 
 
@@ -71,10 +73,16 @@ def coarse_texels(scan: Scan, beams: float = 2.5) -> Scan:
 
 def averaged_edges(scan: Scan, beams: int = 3) -> Scan:
     """Each return becomes the mean of those in an odd number of beams, even across an edge."""
-    usable, window = scan.usable(), np.ones(beams)
+    usable, window = scan.usable(), np.ones(_odd(beams))
     sums = np.convolve(np.where(usable, scan.ranges, 0), window, "same")
     counts = np.maximum(np.convolve(usable, window, "same"), 1)
     return _with_ranges(scan, np.where(usable, sums / counts, np.inf))
+
+
+def _odd(beams: int) -> int:
+    if beams < 1 or beams % 2 == 0:
+        raise ValueError(f"beams must be odd and positive, to centre the window, not {beams}")
+    return beams
 
 
 def _ranges(scan: Scan) -> Floats:

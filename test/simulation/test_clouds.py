@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from circle_fit_ros.simulation import CLOUD_SENSORS, RETRO, Scene, Wall, things
 
-SCENE = things.post(4, 1, 0.2, RETRO) + things.post(1, 3, 0.3) + Scene(walls=(Wall(7, -9, 7, 9),))
+SCENE = things.post(4, 1, 0.2, RETRO) + things.post(1, 1.5, 0.3) + Scene(walls=(Wall(7, -9, 7, 9),))
 
 
 @pytest.mark.parametrize("pitch", [0, 0.1])
@@ -23,7 +23,7 @@ def test_every_point_lies_on_the_floor_or_a_thing_no_higher_than_its_top(name, p
     tall, short = labels == 0, labels == 1
     assert np.hypot(x - 4, y - 1)[tall] == pytest.approx(0.2, abs=1e-4)
     assert z[tall].max() == pytest.approx(0.75, abs=0.05)
-    on_lid, from_axis = abs(z - 0.25) < 1e-4, np.hypot(x - 1, y - 3)
+    on_lid, from_axis = abs(z - 0.25) < 1e-4, np.hypot(x - 1, y - 1.5)
     assert (short & on_lid).any()
     assert from_axis[short & on_lid].max() < 0.3001
     assert from_axis[short & ~on_lid] == pytest.approx(0.3, abs=1e-4)

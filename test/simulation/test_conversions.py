@@ -62,3 +62,16 @@ def test_beams_share_a_coarse_texel():
 def test_averaging_blurs_an_edge_but_not_into_open_space():
     scan = conversions.averaged_edges(scan_of(0, 1, 1, 4, 4, INF))
     assert scan.ranges.tolist() == [INF, 1, 2, 3, 4, INF]
+
+
+@pytest.mark.parametrize(
+    ("convert", "amount", "message"),
+    [
+        (conversions.finer_bins, 0.5, "at least 1"),
+        (conversions.median_filtered, 4, "odd"),
+        (conversions.averaged_edges, -1, "odd"),
+    ],
+)
+def test_amounts_that_would_shift_or_lose_returns_are_refused(convert, amount, message):
+    with pytest.raises(ValueError, match=message):
+        convert(scan_of(1, 2, 3, 4, 5), amount)
