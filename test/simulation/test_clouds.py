@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from circle_fit_ros.simulation import CLOUD_SENSORS, RETRO, Scene, Wall, things
 
-SCENE = things.post(4, 1, 0.2, RETRO) + things.post(1, 1.5, 0.3) + Scene(walls=(Wall(7, -9, 7, 9),))
+SCENE = things.post(4, 1, 0.2, RETRO) + things.post(1, 2.4, 0.6) + Scene(walls=(Wall(7, -9, 7, 9),))
 
 
 @pytest.mark.parametrize("pitch", [0, 0.1])
@@ -23,10 +23,10 @@ def test_every_point_lies_on_the_floor_or_a_thing_no_higher_than_its_top(name, p
     tall, short = labels == 0, labels == 1
     assert np.hypot(x - 4, y - 1)[tall] == pytest.approx(0.2, abs=1e-4)
     assert z[tall].max() == pytest.approx(0.75, abs=0.05)
-    on_lid, from_axis = abs(z - 0.25) < 1e-4, np.hypot(x - 1, y - 1.5)
+    on_lid, from_axis = abs(z - 0.25) < 1e-4, np.hypot(x - 1, y - 2.4)
     assert (short & on_lid).any()
-    assert from_axis[short & on_lid].max() < 0.3001
-    assert from_axis[short & ~on_lid] == pytest.approx(0.3, abs=1e-4)
+    assert from_axis[short & on_lid].max() < 0.6001
+    assert from_axis[short & ~on_lid] == pytest.approx(0.6, abs=1e-4)
     on_floor, on_wall = abs(z) < 1e-4, abs(x - 7) < 1e-4
     assert (on_floor | on_wall)[labels < 0].all()
     assert z.min() > -1e-4 and z.max() <= 2.5001
