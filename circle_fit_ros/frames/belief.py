@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from circle_fit_ros.frames.orders import PARTS, Orders
+from circle_fit_ros.frames.orders import DESPITE_SILENCE, PARTS, Orders
 from circle_fit_ros.frames.timing import Timing
 from circle_fit_ros.frames.trails import Floats
 
@@ -14,11 +14,12 @@ from circle_fit_ros.frames.trails import Floats
 # with loose odometry or a slow drift, and as when a timer stamps whichever sweep came last.
 WANDERS = np.array([0.015, 0.07, 0.3])
 WANDER_PRIOR = np.array([0.5, 0.2, 0.3])
-# A slow drift is farthest from its mean just now, so it needs more allowance than its spread.
-ALLOWANCES = WANDERS * [1, 2, 1]
+LATE = 0.1  # revolutions after the end of the sweep, from which on a stamp may be a timer's
 MISLED = 0.003  # the likelihood of a timing that a lesson rules out, since wheels slip
 OVERLAP = 0.5  # a lesson's weight: each scan takes part in two
 MEMORY = 0.97  # the share of the evidence that outlasts the next lesson
+CHANGE = 1e-6  # the chance that the timing changes between lessons, as when a driver restarts
+SURPRISE = 0.03  # a lesson whose likelihood was expected to be lower than this is a surprise
 FEWEST_LESSONS = 2
 VAGUEST = 0.5  # revolutions; a timing with more doubt is no better than none
 
@@ -34,52 +35,67 @@ class Likeliest(NamedTuple):
 
 
 class Belief:
-    """The evidence so far, over wanders, orders and offsets."""
+    """The posterior over wanders, orders and offsets. `streak` counts lessons since a surprise."""
 
     def __init__(self, orders: Orders) -> None:
         self.orders = orders
-        self.lessons = 0
-        self._evidence = np.zeros((len(WANDERS), *orders.log_prior.shape))
+        self.lessons = self.streak = 0
+        wanders = WANDER_PRIOR * (1 if orders.pace.claimed else [1, *[DESPITE_SILENCE] * 2])
+        self._prior = self._posterior = _normalised(wanders[:, None, None] * orders.prior)
         widths = np.maximum(WANDERS * orders.revolution, orders.step / 2)[:, None, None]
-        kernels = np.exp(
-            -0.5 * np.minimum(((orders.offsets[:, None] - orders.offsets) / widths) ** 2, 200)
-        )
+        gaps = (orders.offsets[:, None] - orders.offsets) / widths
+        kernels = np.exp(-0.5 * np.minimum(gaps**2, 200))
         self._kernels = kernels / kernels.sum(axis=1, keepdims=True)
+        self._allowances = _allowances(orders)
 
     def take(self, log_likelihood: Floats) -> None:
+        """Takes in one lesson, over orders and offsets."""
         likelihood = np.exp(np.maximum(log_likelihood - log_likelihood.max(), -100))
-        self._evidence *= MEMORY
-        self._evidence += OVERLAP * np.log(likelihood @ self._kernels + MISLED)
+        likelihood = likelihood @ self._kernels + MISLED
         self.lessons += 1
+        self.streak = self.streak + 1 if (likelihood * self._posterior).sum() > SURPRISE else 0
+        before = _normalised(self._prior * (self._posterior / self._prior) ** MEMORY)
+        self._posterior = _normalised((before + CHANGE * self._prior) * likelihood**OVERLAP)
 
     def timing(self, jitter: float) -> Timing | None:
         """The posterior mean and doubt of every lag, or None while they say too little."""
-        orders, posterior = self.orders, self._posterior()
-        joint = posterior.sum(axis=0)
-        chances = joint.sum(axis=1) + 1e-300
+        orders, joint = self.orders, self._posterior.sum(axis=0)
+        chances = joint.sum(axis=1)
         offsets = joint @ orders.offsets / chances
-        shared = joint.sum(axis=0) @ orders.offsets**2 - chances @ offsets**2
-        shared += posterior.sum(axis=(1, 2)) @ (ALLOWANCES * orders.revolution) ** 2 + jitter**2
+        shared = joint.sum(axis=0) @ orders.offsets**2 - chances @ offsets**2 + jitter**2
+        shared += (self._posterior * self._allowances).sum()
 
         ends = (np.arange(PARTS)[:, None] + [1e-6, 1 - 1e-6]).reshape(1, -1) / PARTS
         lags = offsets[:, None] + orders.times(ends)
         means = chances @ lags
         variances = shared + (chances @ (lags - means) ** 2).reshape(PARTS, 2).mean(axis=1)
-        if self.lessons < FEWEST_LESSONS or variances.mean() > (VAGUEST * orders.revolution) ** 2:
+        is_vague = np.min(variances) > (VAGUEST * orders.revolution) ** 2
+        if self.lessons < FEWEST_LESSONS or is_vague:
             return None
         return Timing(means.reshape(PARTS, 2), np.sqrt(variances), float(np.sqrt(variances.min())))
 
     def likeliest(self) -> Likeliest:
-        orders, posterior = self.orders, self._posterior()
-        joint = posterior.sum(axis=0)
+        orders, joint = self.orders, self._posterior.sum(axis=0)
         row = joint.sum(axis=1).argmax()
         offset = joint[row] @ orders.offsets / joint[row].sum()
-        wanders = bool(posterior[-1].sum() > 0.5)
+        allowance = (self._posterior * self._allowances).sum()
+        wanders = bool(allowance > (WANDERS[-1] * orders.revolution) ** 2 / 2)
         return Likeliest(
             int(orders.directions[row]), orders.starts[row], orders.lengths[row], offset, wanders
         )
 
-    def _posterior(self) -> Floats:
-        scores = self._evidence + self.orders.log_prior + np.log(WANDER_PRIOR)[:, None, None]
-        posterior = np.exp(np.maximum(scores - scores.max(), -100))
-        return np.asarray(posterior / posterior.sum())
+
+def _allowances(orders: Orders) -> Floats:
+    """The mean square by which the offset may be off just now, for each wander, order and offset.
+
+    A timer's delay runs through a whole revolution and then jumps back, however slowly it drifts.
+    So a late stamp that is not steady may be anywhere in that range at the next scan.
+    """
+    late = -(orders.offsets + orders.lengths[:, None]) / orders.revolution
+    timer = np.where(late > LATE, WANDERS[-1] ** 2 + (np.minimum(late, 1) - 0.5) ** 2, 0.0)
+    squares = np.maximum(WANDERS[:, None, None] ** 2, [0 * timer, timer, timer])
+    return np.asarray(squares * orders.revolution**2)
+
+
+def _normalised(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum())

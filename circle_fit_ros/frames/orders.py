@@ -53,7 +53,7 @@ class Orders:
     """Every order of the beams, a row each, and the candidates for the offset.
 
     An order has a direction (1 with time, -1 against it, 0 all at once), a place in the array at
-    which the sweep starts, and the seconds of a revolution. `log_prior` is over orders and offsets.
+    which the sweep starts, and the seconds of a revolution. `prior` is over orders and offsets.
     """
 
     def __init__(self, pace: Pace, stamp_marks: str) -> None:
@@ -74,10 +74,10 @@ class Orders:
         earliest, latest = -2 * self.revolution - CLOCK_ERROR, self.revolution / 4 + CLOCK_ERROR
         self.step = (latest - earliest) / OFFSETS
         self.offsets = (np.arange(OFFSETS) + round(earliest / self.step)) * self.step
-        self.log_prior = np.log(weights[:, None] * self._offset_prior())
+        self.prior = weights[:, None] * self._offset_prior()
 
     def times(self, places: Floats) -> Floats:
-        """The seconds into the sweep of beams at (..., 1, n) places, for each order: (..., h, n)."""
+        """The seconds into the sweep at (..., 1, n) places, as (..., orders, n)."""
         turns = self.directions[:, None] * (places - self.starts[:, None]) * self.pace.share
         return np.asarray(np.where(turns < 0, turns + 1, turns) * self.revolutions[:, None])
 
@@ -86,7 +86,7 @@ class Orders:
         is_stated = self.stamp_marks != "start"
         marks = [ELAPSED_AT_STAMP[self.stamp_marks]] if is_stated else ELAPSED_AT_STAMP.values()
         misses = np.array([self.offsets + mark * self.lengths[:, None] for mark in marks])
-        peaks = np.exp(-0.5 * (misses / self.step) ** 2).sum(axis=0) + 1e-300
+        peaks = np.exp(-0.5 * (misses / self.step) ** 2).sum(axis=0) + 1e-30
         peaks /= peaks.sum(axis=1, keepdims=True)
         elsewhere = 0.0 if is_stated else 1 - ON_THE_MARK if self.pace.claimed else DESPITE_SILENCE
         return np.asarray((1 - elsewhere) * peaks + elsewhere / OFFSETS)

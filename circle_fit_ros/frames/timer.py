@@ -24,7 +24,7 @@ from circle_fit_ros.frames.trails import PATH_STEP, View, follow, sample_path
 STRETCH = 2 * SECOND
 FEWEST_VIEWS, LONGEST_STRETCH = 8, 5 * SECOND  # for a slow topic
 VIEW_SPACING = SECOND // 16  # the scans of a faster lidar add little but work
-SETTLED, SETTLED_PAUSE = 24, 5 * SECOND  # after this many lessons, they need only keep watch
+SETTLED, SETTLED_PAUSE = 20, 5 * SECOND  # after so many as expected, lessons only keep watch
 LEAST_CHANGE = 0.25  # rad/s by which the rate of turn must change within a stretch
 LEVEL = 0.8  # the cosine of the steepest tilt at which a turn still shows as one in the scan
 RECENT = 48  # scans, which give the pace and hold a stretch's views
@@ -76,8 +76,8 @@ class SweepTimer:
             order = f"{way} time from beam {beam} in {length * 1e3:.0f} ms"
             mark, late = ("the end", late - length) if late > length / 2 else ("the start", late)
         when = f"{abs(late) * 1e3:.0f} ms {'before' if late < -0.0005 else 'after'} {mark}"
-        doubt = f"{'wandering by' if wanders else 'give or take'} {self.timing.shared_doubt * 1e3:.0f} ms"
-        return f"learnt: {order}, stamped {when}, {doubt}"
+        doubt = "wandering by" if wanders else "give or take"
+        return f"learnt: {order}, stamped {when}, {doubt} {self.timing.shared_doubt * 1e3:.1f} ms"
 
     def _study(self, sweep: Sweep, stamp_marks: str) -> None:
         """Draws a lesson from the last stretch, if the rate of turn changed in it."""
@@ -117,7 +117,7 @@ class SweepTimer:
         if lesson is not None:
             belief.take(lesson)
             self.timing, self._beams = belief.timing(jitter), len(sweep.scan.ranges)
-            if belief.lessons >= SETTLED:
+            if belief.streak >= SETTLED:
                 self._due = newest + SETTLED_PAUSE
 
     def _stretch(self, chain: Chain, before: int, end: int) -> list[View]:
