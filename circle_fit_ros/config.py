@@ -125,16 +125,20 @@ class Config:
     )
     sweep_direction: str = _declare(
         "unknown",
-        "Whether the ranges run with time (forward) or against it (reverse).",
+        "Whether the ranges run with time (forward) or against it (reverse); "
+        "unknown learns it while the robot turns.",
         choices=("unknown", "forward", "reverse"),
     )
     stamp_marks: str = _declare(
         "start",
-        "The moment of the sweep that the scan's stamp marks.",
+        "The moment of the sweep that the stamp marks. "
+        "While sweep_direction is unknown, start leaves it to be learnt.",
         choices=("start", "middle", "end"),
     )
     track: bool = _declare(False, "Follow circles from scan to scan, on circles/tracked.")
-    max_tracks: int = _declare(500, "Most tracks to keep.", bounds=(1, 10_000))
+    max_tracks: int = _declare(
+        500, "Most tracks to publish; the longest unseen go first.", bounds=(1, 1_000_000)
+    )
     landmark_map: str = _declare("", "CSV file of known posts to localise on; empty for none.")
     initial_pose: Sequence[float] = _declare_list(
         float, (), "Where base_frame starts on the map, as x, y, yaw; empty to search for it."

@@ -52,17 +52,18 @@
     # How long a scan waits for its transform before it is dropped. [0 to 10 s]
     transform_timeout: 1.0
 
-    # Whether the ranges run with time (forward) or against it (reverse). [unknown, forward,
-    # reverse]
+    # Whether the ranges run with time (forward) or against it (reverse); unknown learns it while
+    # the robot turns. [unknown, forward, reverse]
     sweep_direction: "unknown"
 
-    # The moment of the sweep that the scan's stamp marks. [start, middle, end]
+    # The moment of the sweep that the stamp marks. While sweep_direction is unknown, start leaves
+    # it to be learnt. [start, middle, end]
     stamp_marks: "start"
 
     # Follow circles from scan to scan, on circles/tracked.
     track: false
 
-    # Most tracks to keep. [1 to 10000]
+    # Most tracks to publish; the longest unseen go first. [1 to 1e+06]
     max_tracks: 500
 
     # CSV file of known posts to localise on; empty for none.

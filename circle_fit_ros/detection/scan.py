@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from circle_fit_ros.detection.gridding import grid_of
+from circle_fit_ros.geometry.points import as_pairs
+
 if TYPE_CHECKING:
     from math import fabs, isfinite, isnan
 else:
     from cython.cimports.libc.math import fabs, isfinite, isnan
 
 MAX_BEAMS = 100_000
+MAX_POINTS = 4_000_000  # eight times a 128-ring lidar's at its finest, with two echoes
 # Some drivers overshoot a full turn a little; one that reports degrees overshoots 57 times.
 MAX_SWEEP = 4 * np.pi
 # Hokuyo reports errors as up to 19 mm, and no return as 65.533 to 65.535 m, whatever its limits.
@@ -76,6 +80,8 @@ class Scan:
         if fabs(self.angle_increment) * (beams - 1) > MAX_SWEEP:
             detail = f"{beams} beams {angle_increment} rad apart; are the angles in degrees?"
             raise ScanError("over two turns", detail)
+        if self.range_max == 0:  # some drivers never set it
+            self.range_max = np.inf
         if isnan(self.range_min) or not self.range_max > self.range_min:
             detail = f"range_min is {range_min} and range_max is {range_max}"
             raise ScanError("bad range limits", detail)
@@ -83,6 +89,26 @@ class Scan:
         # In float32, like the ranges, so that a range of exactly range_max compares equal to it.
         self.nearest = max(self.range_min, LARGEST_ERROR_CODE)
         self.limit = min(self.range_max, FARTHEST)
+
+    @staticmethod
+    def from_points(points: ArrayLike, intensities: ArrayLike | None = None) -> "Scan":
+        """The scan that gave these (n, 2) points, in the sensor's frame and in any order.
+
+        Points that are not finite, or at the origin, are no returns. So is every other bearing.
+        """
+        pairs = as_pairs(points, 0).reshape(-1, 2)
+        if len(pairs) > MAX_POINTS:
+            detail = f"{len(pairs):,} is over the limit of {MAX_POINTS:,}"
+            raise ScanError("too many points", detail)
+        angle_min, step, ranges, offsets, source = grid_of(pairs, LARGEST_ERROR_CODE)
+        brightness = None
+        if intensities is not None:
+            given = np.asarray(intensities, np.float32)
+            if given.shape != (len(pairs),):
+                detail = f"{len(pairs)} points need one each, not an array of shape {given.shape}"
+                raise ScanError("bad intensities", detail)
+            brightness = np.append(given, np.float32(0))[source]
+        return Scan(ranges, angle_min, step, intensities=brightness, offsets=offsets)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         geometry = [self.angle_min, self.angle_increment, self.range_min, self.range_max]

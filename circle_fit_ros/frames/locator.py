@@ -1,92 +1,52 @@
-"""Holds each scan until the transforms say where it was taken from, or its time is up."""
+"""Says where a scan was taken from, as far as the transforms tell. Stamps are in nanoseconds."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
-
-from circle_fit_ros.config import Config
 from circle_fit_ros.frames.buffer import TransformBuffer
-from circle_fit_ros.frames.clock import RESTART_JUMP, stamp_of
 from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.geometry.pose import Pose
 
-MAX_WAITING = 200  # scans: a second's worth of the fastest sector scanners
 
+class Locator:
+    """Looks up one frame in another."""
 
-Load = TypeVar("Load")
+    def __init__(self, transforms: TransformBuffer, target: str, source: str) -> None:
+        self._transforms, self._target, self._source = transforms, target, source
+        self._chain = transforms.chain(target, source)
 
+    @property
+    def latest(self) -> int:
+        """The last moment that is known; 0 if the frames are not connected, or never move."""
+        return self._chain.latest() if self._chain else 0
 
-@dataclass(slots=True)
-class Waiting(Generic[Load]):
-    """A sweep that has yet to be placed, and its owner's `load`. `time` is its clock's."""
+    def is_ahead(self, stamp: int) -> bool:
+        """Whether the transforms have yet to reach `stamp`, and so any later one."""
+        return self._chain is None or 0 < self.latest < stamp
 
-    load: Load
-    frame: str
-    arrival: float
-    time: int
-    sweep: Sweep
-    time_increment: float
-    scan_time: float
-    failure: str = ""
+    def pose(self, stamp: int, extrapolate: bool = False) -> Pose | None:
+        """As in tf2, a zero stamp means the latest."""
+        chain, moment = self._chain, stamp or self.latest
+        if chain is None or (chain.lacking(moment, moment) and not extrapolate):
+            return None
+        return chain.at(moment)
 
+    def locate(self, sweep: Sweep, time: int, last_chance: bool) -> bool:
+        """Gives the sweep its poses, if they are known. `time` is that of its sensor's clock.
 
-class Locator(Generic[Load]):
-    """The transforms, and the scans that are `waiting` for them."""
-
-    def __init__(self) -> None:
-        self.waiting: list[Waiting[Load]] = []
-        self._transforms = TransformBuffer()
-
-    def add_transforms(self, message: Any, static: bool) -> None:
-        for stamped in message.transforms:
-            header, transform = stamped.header, stamped.transform
-            shift, turn = transform.translation, transform.rotation
-            try:
-                pose = Pose(shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w)
-            except ValueError:
-                continue  # as in tf2; a scan that needs this link is reported
-            self._transforms.add(
-                header.frame_id, stamped.child_frame_id, stamp_of(header), pose, static
-            )
-
-    def rewind(self, ended: int, stamp: int) -> None:
-        """Drops the dynamic transforms of the lap that `ended`, as another begins at `stamp`."""
-        # Links that are already nearer to the new time than to the old belong to the new lap.
-        self._transforms.forget_beyond(max((stamp + ended) // 2, stamp + RESTART_JUMP))
-
-    def release(self, config: Config, now: float) -> list[Waiting[Load]]:
-        """The scans that need wait no longer: located, in no need of it, or given up."""
-        released: list[Waiting[Load]] = []
-        queue, self.waiting = self.waiting, []
-        for waiting in queue:
-            if not config.target_frame or self._locate(waiting, config):
-                released.append(waiting)
-            elif now - waiting.arrival >= config.transform_timeout:
-                released.append(self._give_up(waiting, config.target_frame))
-            else:
-                self.waiting.append(waiting)
-        if len(self.waiting) > MAX_WAITING:
-            released.append(self._give_up(self.waiting.pop(0), config.target_frame))
-        return released
-
-    def _locate(self, waiting: Waiting[Load], config: Config) -> bool:
-        """Gives the sweep its pose in the target frame, if the transforms are there."""
-        sweep = waiting.sweep
-        sweep.set_timing(waiting.time_increment, waiting.scan_time, config)
-        chain = self._transforms.chain(config.target_frame, waiting.frame)
+        At the `last_chance`, the pose at the stamp will do for the whole sweep.
+        """
+        chain, stamp = self._chain, sweep.stamp
         if chain is None:
             return False
         lacking = chain.lacking(sweep.first, sweep.last)
-        # As in tf2, a zero stamp means "the latest", unless a simulation has only just begun.
-        if sweep.stamp == 0 and (lacking or waiting.time):
+        # A zero stamp means the latest, unless a simulation has only just begun.
+        if stamp == 0 and (lacking or time):
             sweep.locate(chain, chain.latest())
-        elif not lacking:
-            sweep.locate(chain, sweep.stamp)
+        elif not lacking or (last_chance and not chain.lacking(stamp, stamp)):
+            sweep.locate(chain, stamp)
         return sweep.located
 
-    def _give_up(self, waiting: Waiting[Load], target: str) -> Waiting[Load]:
-        sweep, source = waiting.sweep, waiting.frame
-        why = self._transforms.explain(target, source, sweep.first, sweep.last)
-        waiting.failure = f"no transform from {source!r} to {target!r}: {why}"
-        return waiting
+    def explain(self, stamp: int) -> str:
+        """Why there is no pose at `stamp`."""
+        why = self._transforms.explain(self._target, self._source, stamp, stamp)
+        return f"no transform from {self._source!r} to {self._target!r}: {why}"

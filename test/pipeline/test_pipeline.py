@@ -7,9 +7,9 @@ from pytransform3d import rotations
 
 from benchmarks.tracking_rig import play, recorded, scan_message, tf_message
 from circle_fit_ros import Config, Detector
-from circle_fit_ros.frames.locator import MAX_WAITING
 from circle_fit_ros.pipeline import Pipeline, Result, Skip
 from circle_fit_ros.pipeline.lap import MAX_SENSORS
+from circle_fit_ros.pipeline.queue import MAX_WAITING
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, box
 
 SCENE = Scene(cylinders=(Cylinder(1.0, 0.5, 0.2),), walls=box(0, 0, 6, 6, 0))

@@ -1,0 +1,1 @@
+"""Point clouds: read, cut into level slices, and searched for upright cylinders."""

@@ -1,0 +1,28 @@
+cimport cython
+
+cdef float SURFACE
+
+@cython.final
+cdef class Slicer:
+    cdef Py_ssize_t bins
+    cdef const float[::1] reach, bearing, z
+    cdef int[::1] cell_of, count, chosen, behind
+    cdef float[::1] nearest
+
+    @cython.locals(
+        i=Py_ssize_t, edge=Py_ssize_t, row=int, column=int, cell=int, bins=int, height=float,
+        reach=float, per_x=float, per_y=float, level=float, clearance=float, growth=float,
+        ceiling=float, per_radian=float, least=float, most=float,
+    )
+    cdef void assign(
+        self, const float[::1] x, const float[::1] y, const float[::1] edges, object layout,
+        float low, float high
+    ) except *
+    @cython.locals(i=Py_ssize_t, cell=int, other=int)
+    cdef void choose(self) noexcept
+    @cython.locals(
+        cell=Py_ssize_t, row=Py_ssize_t, start=Py_ssize_t, last=Py_ssize_t, left=Py_ssize_t,
+        right=Py_ssize_t,
+    )
+    cdef void settle_edges(self) noexcept
+    cdef bint is_grazed(self, Py_ssize_t cell, Py_ssize_t inner, Py_ssize_t outer) noexcept

@@ -1,0 +1,106 @@
+"""Cuts a cloud into level slices, and picks one real ray for each bearing of each.
+
+A cell is one bearing of one slice. Its nearest point says which surface is seen there, but does not
+stand for it, since the nearest of several noisy ranges is too short. The lowest point of that
+surface does: it lies on one ring from cell to cell, and on the side of a short thing, not its lid.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from circle_fit_ros.clouds.cloud import FARTHEST, NEAREST, Floats
+from circle_fit_ros.clouds.layout import CLEARANCE_GROWTH, Layout
+
+if TYPE_CHECKING:
+    from math import fabs, pi
+else:
+    from cython.cimports.libc.math import fabs, pi
+
+SURFACE = 0.12  # m behind the nearest point, within which another is on the same surface
+
+
+class Slicer:
+    """`points` are (3, n) and upright. Only those with a z from `low` to `high` count."""
+
+    def __init__(self, points: Floats, layout: Layout, low: float, high: float) -> None:
+        x, y, self.z = points
+        with np.errstate(all="ignore"):
+            self.reach, self.bearing = np.sqrt(x * x + y * y), np.arctan2(y, x)
+        self.bins = layout.bins
+        cells = (len(layout.edges) + 1) * layout.bins
+        self.cell_of = np.empty(len(x), np.intc)
+        self.nearest = np.full(cells, np.inf, np.float32)
+        self.count = np.zeros(cells, np.intc)
+        self.chosen, self.behind = np.full((2, cells), -1, np.intc)
+        self.assign(x, y, layout.edges, layout, low, high)
+        self.choose()
+        self.settle_edges()
+
+    def rays(self) -> tuple[NDArray[np.intc], Floats, Floats]:
+        """Each cell's point (-1 for none), range and bearing, as (slices, bins) from -pi on."""
+        chosen = np.asarray(self.chosen).reshape(-1, self.bins)
+        ranges = np.where(chosen < 0, np.float32(np.inf), np.take(self.reach, chosen))
+        return chosen, ranges, np.take(self.bearing, chosen)
+
+    def assign(
+        self, x: Floats, y: Floats, edges: Floats, layout: Layout, low: float, high: float
+    ) -> None:
+        """Finds each point's cell, and each cell's nearest range."""
+        per_x, per_y, level = layout.floor
+        clearance, growth, ceiling = layout.clearance, CLEARANCE_GROWTH, layout.ceiling
+        bins, least, most = self.bins, NEAREST, FARTHEST
+        per_radian = bins / (2 * pi)
+        for i in range(len(x)):
+            reach, height = self.reach[i], self.z[i] - (per_x * x[i] + per_y * y[i] + level)
+            self.cell_of[i] = -1
+            if not (least < reach < most and low <= self.z[i] <= high):
+                continue
+            if not clearance + growth * reach < height < ceiling:
+                continue
+            row = 0
+            for edge in range(len(edges)):
+                row += height > edges[edge]
+            column = int((self.bearing[i] + pi) * per_radian)
+            self.cell_of[i] = cell = row * bins + min(column, bins - 1)
+            self.nearest[cell] = min(self.nearest[cell], reach)
+
+    def choose(self) -> None:
+        """Counts the points on each cell's surface, and finds the lowest and the next behind."""
+        for i in range(len(self.cell_of)):
+            cell = self.cell_of[i]
+            if cell < 0:
+                continue
+            if self.reach[i] <= self.nearest[cell] + SURFACE:
+                self.count[cell] += 1
+                other = self.chosen[cell]
+                if other < 0 or self.z[i] < self.z[other]:
+                    self.chosen[cell] = i
+            else:
+                other = self.behind[cell]
+                if other < 0 or self.reach[i] < self.reach[other]:
+                    self.behind[cell] = i
+
+    def settle_edges(self) -> None:
+        """Gives a cell that an object covers less than half of to what lies behind.
+
+        Otherwise one ray of many would win it, and every outline would be too wide.
+        """
+        for row in range(len(self.count) // self.bins):
+            start = row * self.bins
+            last = start + self.bins - 1
+            for cell in range(start, last + 1):
+                left = cell - 1 if cell > start else last
+                right = cell + 1 if cell < last else start
+                if self.is_grazed(cell, left, right) or self.is_grazed(cell, right, left):
+                    self.chosen[cell] = self.behind[cell]
+
+    def is_grazed(self, cell: int, inner: int, outer: int) -> bool:
+        return bool(
+            2 * self.count[cell] < self.count[inner]
+            and fabs(self.nearest[cell] - self.nearest[inner]) < SURFACE
+            and self.nearest[outer] > self.nearest[cell] + SURFACE
+        )
