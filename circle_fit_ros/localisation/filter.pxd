@@ -1,0 +1,30 @@
+cimport cython
+
+from circle_fit_ros.localisation.belief cimport Belief
+from circle_fit_ros.localisation.equations cimport Equations
+from circle_fit_ros.localisation.errors cimport Errors
+from circle_fit_ros.localisation.motion cimport Step
+from circle_fit_ros.localisation.posts cimport Posts
+from circle_fit_ros.localisation.state cimport State
+from circle_fit_ros.localisation.view cimport Spot, View
+
+cdef double LEAST_GATE, SEEN_ODDS, JOLT
+
+@cython.final
+cdef class PoseFilter:
+    cdef readonly State state
+    cdef readonly Errors errors
+    cdef readonly double residual
+    cdef Equations equations
+    cdef Step step
+    cdef object covariance, excess, traces, identity
+    cdef double[:, ::1] values
+    cpdef Belief predict(self, View view)
+    @cython.locals(spot=Spot)
+    cdef void prepare(self, View view)
+    @cython.locals(belief=Belief)
+    cdef Belief belief(self)
+    cpdef correct(self, View view, Belief matched)
+    cdef void allow_jolt(self, Belief matched)
+    cpdef pose(self, View view)
+    cdef void trust_stamp(self, Belief belief, Py_ssize_t lidar) noexcept

@@ -1,0 +1,91 @@
+"""Runs searches beside the scans, and proves what they find on the scans that came meanwhile."""
+
+from __future__ import annotations
+
+from circle_fit_ros.localisation.belief import Belief
+from circle_fit_ros.localisation.follower import FIRM, Follower
+from circle_fit_ros.localisation.matching import Matcher
+from circle_fit_ros.localisation.search import NO_FIT, TOO_FEW, Found, Search
+from circle_fit_ros.localisation.sketch import Sketch
+from circle_fit_ros.localisation.view import View
+
+# In steps of a look-up, of which a desktop does about 200 million a second.
+WORK_BY_SECOND, WORK_BY_SCAN = 50_000_000, 1_500_000
+REST = 3.0  # after a failed search, for this many times its work
+REST_WHILE_MATCHING = 1.0  # s
+MAX_BACKLOG = 200  # scans
+OVERWHELMING = 8.0  # surplus log odds that need no further scans
+OVERRULING = 5.0  # surplus log odds that it takes to contradict a pose that is believed
+CONFIRMING_SCANS = 3
+SAME_POSE = 25.0  # chi-square
+UNCONFIRMED = "checking a pose that fits"
+
+
+class Finder:
+    """`reason` says why no pose has been found yet."""
+
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self.reset()
+
+    def reset(self) -> None:
+        self.reason = TOO_FEW
+        self._sketch = Sketch()
+        self._search: Search | None = None
+        self._backlog: list[View] = []  # the scans since the search began
+        self._candidate: Follower | None = None
+        self._rest = 0.0
+
+    def offer(self, view: View, believed: Follower | None) -> Follower | None:
+        """Takes a scan. Returns a follower that has used it and should replace the believed one."""
+        self._sketch.add(view)
+        self._rest -= view.step.seconds
+        if self._candidate is not None:
+            self._candidate.follow(view)
+        else:
+            self._go_on(view, believed)
+        candidate = self._candidate
+        if candidate is None:
+            return None
+        self.reason = UNCONFIRMED
+        if candidate.doubt == UNCONFIRMED and not candidate.is_hopeless:
+            return None
+        self._candidate, self.reason = None, NO_FIT
+        return None if candidate.doubt or _agree(believed, candidate.belief) else candidate
+
+    def _go_on(self, view: View, believed: Follower | None) -> None:
+        seconds = view.step.seconds if self._search else 1.0
+        if self._search is None:
+            if len(self._sketch.marks) < FIRM or self._rest > 0:
+                return
+            self._search, self._backlog = Search(self._matcher, self._sketch, view), []
+        self._backlog.append(view)
+        outcome = self._search.advance(int(min(WORK_BY_SECOND * seconds, WORK_BY_SCAN)))
+        if outcome is None and len(self._backlog) < MAX_BACKLOG:
+            self.reason = "searching the map" if self.reason == TOO_FEW else self.reason
+            return
+        self._rest = REST_WHILE_MATCHING if believed else 0.0
+        if not isinstance(outcome, Found):
+            self.reason = outcome or NO_FIT
+            self._rest += REST * self._search.work / WORK_BY_SECOND
+        elif not believed or (
+            outcome.surplus > OVERRULING and not _agree(believed, outcome.belief)
+        ):
+            self._candidate = self._caught_up(outcome)
+        self._search, self._backlog = None, []
+
+    def _caught_up(self, found: Found) -> Follower:
+        first, step = self._backlog[0], self._backlog[0].step
+        start = found.belief.copy()
+        # The search took its circles' errors as independent, and the sweep as instant.
+        start.loosen(0.05 + first.untimed * abs(step.vx), 0.01 + first.untimed * abs(step.spin))
+        owed = 1 if found.surplus > OVERWHELMING else CONFIRMING_SCANS
+        follower = Follower(self._matcher, start, UNCONFIRMED, owed)
+        for view in self._backlog:
+            follower.follow(view)
+        return follower
+
+
+def _agree(believed: Follower | None, belief: Belief) -> bool:
+    """Whether the believed follower matches posts at that very pose, and so needs no help."""
+    return bool(believed and believed.matches and believed.belief.distance_to(belief) < SAME_POSE)

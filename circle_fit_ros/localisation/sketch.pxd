@@ -1,0 +1,26 @@
+cimport cython
+
+from circle_fit_ros.localisation.view cimport Spot, View
+
+cdef double DRIFT, VEER, VAGUEST, OLDEST, SAME, SKEW, UNKNOWN_SPEED, UNKNOWN_SPIN
+
+@cython.final
+cdef class Mark:
+    cdef Spot spot
+    cdef double drift, age
+    cdef double credit(self) noexcept
+    cdef double variance(self) noexcept
+    cpdef double worth(self) noexcept
+    cpdef Spot frozen(self)
+
+@cython.final
+cdef class Sketch:
+    cdef readonly list marks
+    @cython.locals(seen=Spot, mark=Mark, nearest=Mark)
+    cpdef add(self, View view)
+    @cython.locals(mark=Mark)
+    cdef list carried(self, View view)
+
+cpdef Spot prepared(Spot seen, View view)
+@cython.locals(twin=Spot)
+cdef Spot copied(Spot spot)
