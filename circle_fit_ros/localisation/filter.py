@@ -56,7 +56,7 @@ class PoseFilter:
     """Call `predict` and then `correct` for each scan."""
 
     def __init__(self, posts: Posts, start: Belief) -> None:
-        self.state, self.errors = State(start.x, start.y, start.radius), Errors()
+        self.state, self.errors = State(*start.mean()), Errors()
         self.equations = Equations(posts, self.errors, self.state)
         self.covariance = np.pad(np.reshape(start.covariance(), (3, 3)), (0, LIDARS - 3))
         self.excess, self.traces = np.zeros((LIDARS, LIDARS)), np.zeros((2 * SLOTS, LIDARS))

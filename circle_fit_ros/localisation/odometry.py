@@ -73,7 +73,7 @@ class Odometry:
         return step
 
     def _mount(self, transforms: TransformBuffer, frame: str, stamp: int) -> Pose:
-        """The lidar in the body: base_frame as soon as TF links them, until then the first lidar."""
+        """The lidar in the body: base_frame once TF links them, until then the first lidar."""
         chain = transforms.chain(self._base, frame)
         if chain is not None and self.body != self._base:
             self.body, self._pose = self._base, None
