@@ -53,8 +53,10 @@ def find_cylinders(
 ) -> Found:
     """`tilt` turns the cloud upright, and then only points whose z is in `band` count."""
     points, sample = _turned(cloud.points, tilt), _turned(cloud.sample, tilt)
-    layout = plan(cloud, sample, band)
-    chosen, ranges, bearings = Slicer(points, layout, *band).rays()
+    layouts = plan(cloud, sample, band)
+    piles = [Slicer(points, layout, *band).rays() for layout in layouts]
+    chosen, ranges, bearings = (np.concatenate(each) for each in zip(*piles, strict=True))
+    layout = layouts[0]
     step = tau / layout.bins
     first = step / 2 - pi
     centres = (first + step * np.arange(layout.bins)).astype(np.float32)

@@ -14,82 +14,85 @@ from circle_fit_ros.clouds.floor import Plane, find_floor
 # Points count from this high above the floor (m), plus this much for each metre of range.
 CLEARANCE, CLEARANCE_GROWTH = 0.04, 0.004
 LOWEST_CEILING, CEILING_THICKNESS, CEILING_SHARE = 1.8, 0.08, 0.03
-THINNEST_SLICE = 0.15  # m
+MOST_SLICES, THINNEST = 6, 0.15  # m
+SHORT = 0.4  # m; a slice's thickness goes with this plus its height, so short things get their own
+HEADROOM = 2.4  # m, above which trees have crowns and posts have signs
 RING_WIDTH = radians(0.1)  # the closest rings of any lidar are a little farther apart
+# The median gap between sorted elevations, over the mean one: 0.69 at random, and near 0 in rings.
+BUNCHED = 0.25
+FEWEST_RAYS, MOSTLY = 10, 0.6
 SLACK = 1.05  # bins are this much wider than a ring's step, so that jitter leaves none empty
 FINEST, FINEST_SCATTERED, COARSEST = radians(0.05), radians(0.25), radians(2)
 # A scattered pattern should put this many points in a bin, on a thing that spans this elevation.
-POINTS_A_BIN, USUAL_SPAN = 3.0, radians(8)
+POINTS_A_BIN, USUAL_SPAN = 3.0, radians(10)
 PATCH = radians(4)  # the side of the patches in which a pattern's density is counted
-
-
-class Slicing(NamedTuple):
-    """How many slices at most, and how fast they thicken with height."""
-
-    most: int
-    base: float
-    """m; a slice's thickness goes with this plus its height, so that short things get their own."""
-
-
-FOR_RINGS, FOR_SCATTER = Slicing(6, 0.4), Slicing(3, 2.0)
+_NO_EDGES = np.empty(0, np.float32)
 
 
 class Layout(NamedTuple):
-    """Heights count from `floor`; `edges` are those between the slices."""
+    """A pile of slices. Heights count from `floor`, and `edges` are those between the slices."""
 
     floor: Plane
-    clearance: float
-    ceiling: float
+    bottom: float
+    top: float
     edges: Floats
     bins: int
 
 
-def plan(cloud: Cloud, sample: Floats, band: tuple[float, float]) -> Layout:
+def plan(cloud: Cloud, sample: Floats, band: tuple[float, float]) -> list[Layout]:
     """`sample` is the cloud's, turned upright, and `band` the z between which points count."""
-    step, slicing = _ring_step(cloud), FOR_RINGS
-    if not step:
-        step, slicing = _scattered_step(sample, cloud.returns), FOR_SCATTER
+    ring_step = _ring_step(cloud)
+    scatter = 0.0 if ring_step else _scattered_step(sample, cloud.returns)
+    bins = int(tau / min(max(ring_step or max(scatter, FINEST_SCATTERED), FINEST), COARSEST))
     floor = find_floor(sample)
-    clearance = CLEARANCE if floor else -inf
-    floor = floor or Plane(0.0, 0.0, 0.0)
-    heights = floor.heights(sample)
-    lowest = clearance + CLEARANCE_GROWTH * np.hypot(sample[0], sample[1])
-    heights = np.sort(heights[(heights > lowest) & (sample[2] >= band[0]) & (sample[2] <= band[1])])
-    edges, ceiling = np.empty(0), inf
-    if len(heights):
-        bottom, top = float(heights[0]), float(heights[len(heights) * 99 // 100])
-        on_top = np.count_nonzero(heights > top - CEILING_THICKNESS)
-        if top - min(bottom, 0) > LOWEST_CEILING and on_top > CEILING_SHARE * sample.shape[1]:
-            top = ceiling = top - CEILING_THICKNESS
-        count = min(max(int((top - bottom) / THINNEST_SLICE), 1), slicing.most)
-        growth = (1 + (top - bottom) / slicing.base) ** (np.arange(1, count) / count)
-        edges = bottom + slicing.base * (growth - 1)
-    bins = int(tau / min(max(step, FINEST), COARSEST))
-    return Layout(floor, clearance, ceiling, edges.astype(np.float32), bins)
+    whole = Layout(floor or Plane(0, 0, 0), CLEARANCE if floor else -inf, inf, _NO_EDGES, bins)
+    x, y, z = sample
+    heights = whole.floor.heights(sample)
+    clear = heights > whole.bottom + CLEARANCE_GROWTH * np.hypot(x, y)
+    heights = np.sort(heights[clear & (z >= band[0]) & (z <= band[1])])
+    if not len(heights):
+        return [whole]
+    low, high = float(heights[0]), float(heights[len(heights) * 99 // 100])
+    on_top = np.count_nonzero(heights > high - CEILING_THICKNESS)
+    if high - min(low, 0) > LOWEST_CEILING and on_top > CEILING_SHARE * len(z):
+        high -= CEILING_THICKNESS
+        whole = whole._replace(top=high)
+    if scatter > FINEST_SCATTERED / 3:
+        # Too sparse for thin slices: all of it, then without its top and without its foot.
+        span = min(high - low, HEADROOM)
+        upper = whole._replace(bottom=low + span / 4, top=min(low + HEADROOM, whole.top))
+        return [whole, whole._replace(top=low + span * 0.6), upper] if span > THINNEST else [whole]
+    count = min(max(int((high - low) / THINNEST), 1), MOST_SLICES)
+    growth = (1 + (high - low) / SHORT) ** (np.arange(1, count) / count)
+    return [whole._replace(edges=(low + SHORT * (growth - 1)).astype(np.float32))]
 
 
 def _ring_step(cloud: Cloud) -> float:
     """The width of a bin that holds one ray of each ring; 0 if the rays form no rings."""
     x, y, z = cloud.sample
-    if not len(z):
-        return 0.0
     elevations = np.sort(np.arctan2(z, np.hypot(x, y)))
+    apart = np.sort(np.diff(elevations[len(z) // 10 : len(z) * 9 // 10]))
+    if len(apart) < FEWEST_RAYS or apart[len(apart) // 2] > BUNCHED * apart.mean():
+        return 0.0
     crowds = np.searchsorted(elevations, elevations + RING_WIDTH / 2) - np.arange(len(z))
     fullest = elevations[crowds.argmax() + crowds.max() // 2]
-    covered = PATCH * np.count_nonzero(np.bincount(_patches(np.arctan2(y, x))))
 
     x, y, z = cloud.points
     low, high = np.tan([fullest - RING_WIDTH / 2, fullest + RING_WIDTH / 2]).tolist()
     with np.errstate(all="ignore"):
         slopes = z / np.sqrt(x * x + y * y)
     ring = np.flatnonzero((slopes > low) & (slopes < high))
-    gaps = np.diff(np.sort(np.arctan2(y[ring], x[ring])))
+    bearings = np.sort(np.arctan2(y[ring], x[ring]))
+    gaps = np.diff(bearings)
     gaps = np.sort(gaps[gaps > FINEST / 4])  # not between two echoes of one ray
-    if len(gaps) < 10:
+    if len(gaps) < FEWEST_RAYS:
         return 0.0
     step = float(gaps[len(gaps) // 2])
-    regular = np.count_nonzero(np.abs(gaps - step) < step / 5)
-    return SLACK * step if regular > len(gaps) / 2 and regular * step > covered / 4 else 0.0
+    # A ring is evenly spaced, and goes wherever the rest of the cloud does.
+    elsewhere = np.sort(np.arctan2(cloud.sample[1], cloud.sample[0]))
+    before, after = np.searchsorted(bearings, [elsewhere - step, elsewhere + step])
+    is_ring = min((np.abs(gaps - step) < step / 5).mean(), (after > before).mean()) > MOSTLY
+    return SLACK * step if is_ring else 0.0
 
 
 def _scattered_step(sample: Floats, points: float) -> float:
@@ -97,7 +100,7 @@ def _scattered_step(sample: Floats, points: float) -> float:
     rows, columns = _patches(np.arctan2(z, np.hypot(x, y))), _patches(np.arctan2(y, x))
     patches = np.count_nonzero(np.bincount(rows * int(tau / PATCH + 2) + columns))
     density = points / (max(patches, 1) * PATCH**2)
-    return max(POINTS_A_BIN / (max(density, 1.0) * USUAL_SPAN), FINEST_SCATTERED)
+    return POINTS_A_BIN / (max(density, 1.0) * USUAL_SPAN)
 
 
 def _patches(angles: Floats) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef float SURFACE
+cdef float SURFACE, RING_RISE
 
 @cython.final
 cdef class Slicer:
@@ -11,8 +11,8 @@ cdef class Slicer:
 
     @cython.locals(
         i=Py_ssize_t, edge=Py_ssize_t, row=int, column=int, cell=int, bins=int, height=float,
-        reach=float, per_x=float, per_y=float, level=float, clearance=float, growth=float,
-        ceiling=float, per_radian=float, least=float, most=float,
+        reach=float, per_x=float, per_y=float, level=float, bottom=float, growth=float,
+        top=float, per_radian=float, least=float, most=float,
     )
     cdef void assign(
         self, const float[::1] x, const float[::1] y, const float[::1] edges, object layout,
@@ -25,4 +25,10 @@ cdef class Slicer:
         right=Py_ssize_t,
     )
     cdef void settle_edges(self) noexcept
+    @cython.locals(cell=Py_ssize_t)
+    cdef void rejoin_rings(self) noexcept
+    @cython.locals(start=Py_ssize_t, last=int, own=int, found=int, z=float, _=Py_ssize_t)
+    cdef void follow(self, Py_ssize_t cell, Py_ssize_t step) noexcept
+    @cython.locals(point=int)
+    cdef int lend(self, Py_ssize_t cell, int beside, float z) noexcept
     cdef bint is_grazed(self, Py_ssize_t cell, Py_ssize_t inner, Py_ssize_t outer) noexcept

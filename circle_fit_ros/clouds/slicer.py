@@ -21,6 +21,7 @@ else:
     from cython.cimports.libc.math import fabs, pi
 
 SURFACE = 0.12  # m behind the nearest point, within which another is on the same surface
+RING_RISE = 0.06  # m; the most that one ring climbs on its way round a cylinder
 
 
 class Slicer:
@@ -39,6 +40,7 @@ class Slicer:
         self.assign(x, y, layout.edges, layout, low, high)
         self.choose()
         self.settle_edges()
+        self.rejoin_rings()
 
     def rays(self) -> tuple[NDArray[np.intc], Floats, Floats]:
         """Each cell's point (-1 for none), range and bearing, as (slices, bins) from -pi on."""
@@ -51,7 +53,7 @@ class Slicer:
     ) -> None:
         """Finds each point's cell, and each cell's nearest range."""
         per_x, per_y, level = layout.floor
-        clearance, growth, ceiling = layout.clearance, CLEARANCE_GROWTH, layout.ceiling
+        bottom, growth, top = layout.bottom, CLEARANCE_GROWTH, layout.top
         bins, least, most = self.bins, NEAREST, FARTHEST
         per_radian = bins / (2 * pi)
         for i in range(len(x)):
@@ -59,7 +61,7 @@ class Slicer:
             self.cell_of[i] = -1
             if not (least < reach < most and low <= self.z[i] <= high):
                 continue
-            if not clearance + growth * reach < height < ceiling:
+            if not bottom + growth * reach < height < top:
                 continue
             row = 0
             for edge in range(len(edges)):
@@ -97,6 +99,37 @@ class Slicer:
                 right = cell + 1 if cell < last else start
                 if self.is_grazed(cell, left, right) or self.is_grazed(cell, right, left):
                     self.chosen[cell] = self.behind[cell]
+
+    def rejoin_rings(self) -> None:
+        """Where a ring crosses into another slice on its way round a thing, follows it there."""
+        for cell in range(len(self.chosen)):
+            if self.chosen[cell] >= 0 and self.count[cell] > 0:
+                self.follow(cell, 1)
+                self.follow(cell, self.bins - 1)
+
+    def follow(self, cell: int, step: int) -> None:
+        """Extends a cell's surface sideways with points of the slices above and below."""
+        last = self.chosen[cell]
+        start, z = cell - cell % self.bins, self.z[last]
+        for _ in range(self.bins):
+            cell += step
+            if cell >= start + self.bins:
+                cell -= self.bins
+            own = self.chosen[cell]
+            if own >= 0 and self.reach[own] < self.reach[last] + SURFACE:
+                return
+            found = self.lend(cell - self.bins, last, z)
+            last = found if found >= 0 else self.lend(cell + self.bins, last, z)
+            if last < 0:
+                return
+            self.chosen[cell], self.count[cell] = last, 0  # borrowed: no start for more
+
+    def lend(self, cell: int, beside: int, z: float) -> int:
+        """The cell's point if it continues the ring through the point `beside`, or else -1."""
+        point = self.chosen[cell] if 0 <= cell < len(self.chosen) else -1
+        if point < 0 or fabs(self.z[point] - z) > RING_RISE:
+            return -1
+        return point if fabs(self.reach[point] - self.reach[beside]) < SURFACE else -1
 
     def is_grazed(self, cell: int, inner: int, outer: int) -> bool:
         return bool(
