@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -112,15 +111,6 @@ def landmarks(sensor: Sensor, driving: bool, rooms: range) -> tuple[Errors, Erro
     return single, track
 
 
-def legs() -> list[float]:
-    """For each id on legs.bag that ever moves, the seconds for which it is published."""
-    results = play(Pipeline(Config(track=True)), recorded("legs.bag"))
-    tracks = [track for result in results for track in result.tracks or ()]
-    scans = Counter(track.id for track in tracks)
-    period = (results[-1].stamp - results[0].stamp) / 1e9 / (len(results) - 1)
-    return [period * scans[mover] for mover in {track.id for track in tracks if track.vx}]
-
-
 def _mm(metres: float | np.floating) -> str:
     return f"{1000 * metres:.1f} mm"
 
@@ -134,9 +124,6 @@ def report_recordings() -> None:
     ids, last = pillars()
     row = ["gazebo-pillars", ids, _mm(last.centre.max()), _mm(last.radius.max())]
     print_table(["Recording", "Ids", "Worst centre error", "Worst radius error"], [row])
-    lives = legs()
-    row = ["legs.bag", len(lives), f"{np.median(lives):.1f} s", f"{max(lives):.1f} s"]
-    print_table(["Recording", "Moving ids", "Median life", "Longest"], [row])
 
 
 def report_turning() -> None:

@@ -38,7 +38,8 @@ def scan_message(scan: Scan, stamp: float, frame: str = "laser", duration: float
     """A LaserScan whose beams took `duration` seconds."""
     steps = max(len(scan.ranges) - 1, 1)
     angles = scan.angle_min, scan.angle_min + steps * scan.angle_increment, scan.angle_increment
-    rest = duration / steps, duration, scan.range_min, scan.range_max, scan.ranges, np.empty(0)
+    intensities = np.asarray(() if scan.intensities is None else scan.intensities, np.float32)
+    rest = duration / steps, duration, scan.range_min, scan.range_max, scan.ranges, intensities
     return _make("sensor_msgs/LaserScan", _header(frame, stamp), *angles, *rest)
 
 
@@ -63,15 +64,17 @@ def simulate(
     path: Path = lambda _: (0, 0, 0),
     sweep: tuple[float, float] = (0, 0),
     seed: int = 0,
+    odometry: Path | None = None,
 ) -> list[Event]:
     """The scans of `laser` on a path through `odom`, and its transforms.
 
     `sweep` holds the times of the first and last beam, in scan periods from the stamp.
+    `odometry` is the path that the transforms claim, if it is not the true one.
     """
     rng, period = np.random.default_rng(seed), 1 / sensor.rate
     events: list[Event] = []
     for time in np.arange(-2 * period, seconds + 2 * period, TF_PERIOD).tolist():
-        x, y, yaw = path(time)
+        x, y, yaw = (odometry or path)(time)
         turn = 0, 0, math.sin(yaw / 2), math.cos(yaw / 2)
         events.append((time, "/tf", tf_message("odom", "laser", START + time, (x, y, 0), turn)))
     offsets = np.linspace(*sweep, sensor.beams) * period

@@ -13,9 +13,9 @@ from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, random_room
-from circle_fit_ros.tracking.estimate import Sighting
-from circle_fit_ros.tracking.free_space import FreeSpace
+from circle_fit_ros.tracking.sighting import Sighting, sightings
 from circle_fit_ros.tracking.tracker import Tracker
+from circle_fit_ros.tracking.viewer import Viewer
 
 RING_SCANS = 30
 Scans = list[tuple[list[Sighting], Sweep]]
@@ -31,7 +31,7 @@ def ring(circles: int) -> Scans:
         cylinders = [Cylinder(radius * math.cos(a), radius * math.sin(a), 0.08) for a in angles]
         scan = sensor.scan(Scene(tuple(cylinders)), rng)
         sweep = Sweep(scan, (index + 1) * 10**8)
-        scans.append((sweep.sightings(detector.detect(scan)), sweep))
+        scans.append((sightings(sweep, detector.detect(scan)), sweep))
     return scans
 
 
@@ -39,10 +39,10 @@ def tracker_times() -> list[float]:
     """The tracker's seconds a scan with 20 circles and with 200."""
 
     def follow(scans: Scans, circles: int) -> None:
-        tracker, space = Tracker(IN_ODOM, count(1)), FreeSpace()
-        for sightings, sweep in scans:
-            tracks = tracker.update(sightings, sweep, space, sweep.stamp)
-        assert len(tracks) >= 0.95 * circles
+        tracker, viewer = Tracker(IN_ODOM, count(1)), Viewer()
+        for seen, sweep in scans:
+            tracks = tracker.observe(seen, sweep, viewer, sweep.stamp)
+        assert tracks.count >= 0.95 * circles
 
     jobs = [partial(follow, ring(circles), circles) for circles in (20, 200)]
     return [each / RING_SCANS for each in best_times(*jobs, rounds=30)]

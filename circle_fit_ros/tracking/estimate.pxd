@@ -2,6 +2,9 @@ cimport cython
 
 from circle_fit_ros.detection.results cimport Detection
 from circle_fit_ros.geometry.gaussian cimport Gaussian
+from circle_fit_ros.geometry.pose cimport Pose
+
+cdef double POSE_JITTER
 
 @cython.final
 cdef class Estimate(Gaussian):
@@ -12,8 +15,12 @@ cdef class Estimate(Gaussian):
     cdef void widen(self, double dx, double dy, double share) noexcept
     cdef void pad(self, double variance) noexcept
     cdef void map(self, double a, double b, double c, double d) noexcept
+    cdef Estimate carried(self, Pose shift)
+    cdef double radius_misfit(self, Estimate other) noexcept
     cdef void assume_radius(self, double radius, double variance) noexcept
     cdef void blend(self, Estimate other, double share)
+
+cdef double mahalanobis(double dx, double dy, double xx, double xy, double yy) noexcept
 
 @cython.final
 cdef class Sighting:
@@ -26,4 +33,3 @@ cdef class Sighting:
 
 @cython.locals(sighting=Sighting, estimate=Estimate)
 cdef Sighting sighting_of(Detection detection, long long stamp)
-cdef double mahalanobis(double dx, double dy, double xx, double xy, double yy) noexcept

@@ -9,8 +9,11 @@ from circle_fit_ros.tracking.circle import Circle
 if TYPE_CHECKING:
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.geometry.gaussian import Gaussian
+    from circle_fit_ros.geometry.pose import Pose
 else:
     from cython.cimports.circle_fit_ros.geometry.gaussian import Gaussian
+
+POSE_JITTER = 0.01  # m that a still object may seem to move, since TF has no covariance
 
 
 class Estimate(Gaussian):
@@ -46,6 +49,19 @@ class Estimate(Gaussian):
         )
         self.xr, self.yr = a * self.xr + b * self.yr, c * self.xr + d * self.yr
 
+    def carried(self, shift: Pose) -> Estimate:
+        """The same after a level motion."""
+        moved = self.copy()
+        moved.x, moved.y, _ = shift.apply(self.x, self.y, 0)
+        cosine, sine, _ = shift.rotate(1, 0, 0)
+        moved.map(cosine, -sine, sine, cosine)
+        return moved
+
+    def radius_misfit(self, other: Estimate) -> float:
+        """The chi-square of their radii. Legs and trunks are not quite round, so theirs vary."""
+        variance = self.rr + other.rr + (0.01 + 0.1 * self.radius) ** 2
+        return (other.radius - self.radius) ** 2 / variance
+
     def assume_radius(self, radius: float, variance: float) -> None:
         """Replaces what is known of the radius, and moves the centre as their correlation says."""
         slope_x, slope_y = self.xr / self.rr, self.yr / self.rr
@@ -60,6 +76,11 @@ class Estimate(Gaussian):
         mine, theirs = (1 - share) * other.trace(), share * self.trace()
         self.blur += theirs / (mine + theirs) * (other.blur - self.blur)
         self.fuse(other, 1 - share, share)
+
+
+def mahalanobis(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:
+    """The squared length of an offset, in standard deviations of a 2x2 covariance."""
+    return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy)
 
 
 class Sighting:
@@ -98,8 +119,3 @@ def sighting_of(detection: Detection, stamp: int) -> Sighting:
     sighting.arc_start, sighting.arc_span = detection.arc_start, detection.arc_span
     sighting.beam_count, sighting.refined = detection.beam_count, detection.refined
     return sighting
-
-
-def mahalanobis(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:
-    """The squared length of an offset, in standard deviations of a 2x2 covariance."""
-    return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy)

@@ -1,27 +1,30 @@
 cimport cython
 
 from circle_fit_ros.detection.scan cimport Scan
-from circle_fit_ros.tracking.estimate cimport Estimate
-from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.frames.sweep cimport Sweep
+from circle_fit_ros.geometry.pose cimport Pose
+from circle_fit_ros.tracking.estimate cimport Estimate
 
-cdef Py_ssize_t BEARINGS, PIERCING_BEAMS, PLAIN_BEAMS
-cdef double OFF_PLANE, CLEARANCE, ENCLOSED, SOLID
-cdef int OUTSIDE, HIDDEN, STRUCK, PASSED
+cdef Py_ssize_t BEARINGS
+cdef double CLEARANCE, SOLID, OWN_BODY
+cdef int OUTSIDE, HIDDEN, STRUCK, PASSED, SILENT
 
 @cython.final
 cdef class FreeSpace:
     cdef float[::1] reached
-    cdef double farthest_circle, min_range, max_range, first_bearing, bearing_step
-    cdef Py_ssize_t answered
+    cdef double first_bearing, bearing_step, spacing
+    cdef Py_ssize_t returns, usual_returns, turn, struck
     cdef Sweep sweep
     cdef Scan scan
     cdef Pose to_scan
     @cython.locals(beam=Py_ssize_t, bearing=Py_ssize_t)
-    cdef void observe(self, Sweep sweep, double min_range, double max_range)
+    cdef void observe(self, Sweep sweep)
     @cython.locals(bearing=Py_ssize_t)
     cdef Py_ssize_t bearing_of(self, Py_ssize_t beam) noexcept
-    cdef int look_at(self, Estimate circle, double z) noexcept
-    @cython.locals(beam=Py_ssize_t, beams=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, turn=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, struck=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t)
-    cdef int judge(self, Py_ssize_t middle, double core, double side, double face, double behind) noexcept
-    cdef bint would_answer(self, Py_ssize_t beam, double distance) noexcept
+    cdef double beam_toward(self, double x, double y) noexcept
+    cdef Py_ssize_t wrapped(self, Py_ssize_t beam) noexcept
+    cdef int look_at(self, Estimate circle, double z, double thickness, double slack) noexcept
+    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double)
+    cdef int judge(self, double middle, double distance, double radius, double doubt) noexcept
+    @cython.locals(side=Py_ssize_t, step=Py_ssize_t, beam=Py_ssize_t, answered=Py_ssize_t, middle=Py_ssize_t, flank=Py_ssize_t)
+    cdef bint has_backdrop(self, double x, double y, double radius) noexcept

@@ -7,105 +7,134 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from math import atan2, fabs, floor, fmod, hypot, pi, sqrt
+    from math import atan2, cos, fabs, floor, fmod, hypot, pi, sin, sqrt
 
     from circle_fit_ros.detection.scan import Scan
     from circle_fit_ros.frames.sweep import Sweep
     from circle_fit_ros.geometry.pose import Pose
+    from circle_fit_ros.geometry.rays import passes_through
     from circle_fit_ros.tracking.estimate import Estimate
 else:
-    from cython.cimports.circle_fit_ros.detection.scan import Scan
-    from cython.cimports.circle_fit_ros.frames.sweep import Sweep
-    from cython.cimports.circle_fit_ros.geometry.pose import Pose
-    from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
-    from cython.cimports.libc.math import atan2, fabs, floor, fmod, hypot, pi, sqrt
+    from cython.cimports.circle_fit_ros.geometry.rays import passes_through
+    from cython.cimports.libc.math import atan2, cos, fabs, floor, fmod, hypot, pi, sin, sqrt
 
-OUTSIDE, HIDDEN, STRUCK, PASSED = 0, 1, 2, 3
+# The place is not in the scan; nothing can be told; something stands there in plain view; beams
+# returned from beyond it; or no beam returned, which open space and a dark surface both explain.
+OUTSIDE, HIDDEN, STRUCK, PASSED, SILENT = 0, 1, 2, 3, 4
 
-BEARINGS = 128  # a power of two, so that a mask wraps them
-ENCLOSED = 0.4  # the share of bearings with returns, above which a silent one is a masked one
-OFF_PLANE = 0.2  # m above or below the scan, at which the object may simply end
+BEARINGS = 1024  # a power of two, so that a mask wraps them
 CLEARANCE = 0.05  # m from a face, beyond any range noise
-SOLID = 0.85  # of the radius; beams farther out graze, and may give no return
-PIERCING_BEAMS = 2
-PLAIN_BEAMS = 12  # on an object, enough to tell that it is not round
+SOLID = 0.85  # of the radius; beams farther out graze, and may miss
+OWN_BODY = 0.5  # of a distance; a bearing that only ever returned from nearer may be blocked
 
 
 class FreeSpace:
-    """Remembers how far the sensor has seen in each direction, to judge beams with no return."""
+    """Remembers how far the sensor has seen in each direction, to tell silence from a mask.
+
+    `returns` counts the present scan's, and `usual_returns` those of the last that had any.
+    `struck` counts the beams on the place that was last looked at.
+    """
 
     def __init__(self) -> None:
         self.reached = np.zeros(BEARINGS, np.float32)
-        self.answered = 0
-        self.farthest_circle = 0.0
+        self.returns = self.usual_returns = self.struck = 0
 
-    def observe(self, sweep: Sweep, min_range: float, max_range: float) -> None:
-        """Takes in the next scan, and the ranges between which circles are reported."""
-        self.sweep, self.min_range, self.max_range = sweep, min_range, max_range
+    def observe(self, sweep: Sweep) -> None:
+        """Takes in the next scan."""
+        self.sweep = sweep
         self.scan: Scan = sweep.scan
         self.to_scan: Pose = sweep.pose.inverse()
+        self.spacing = fabs(self.scan.angle_increment)
+        self.turn = max(int(2 * pi / self.spacing + 0.5), 1)
         # Some turns on, so that no bearing is negative.
         self.first_bearing = (fmod(self.scan.angle_min / (2 * pi), 1) + 4) * BEARINGS
         self.bearing_step = self.scan.angle_increment / (2 * pi) * BEARINGS
+        self.returns = 0
         for beam in range(len(self.scan.values)):
             if self.scan.is_return(self.scan.values[beam]):
                 bearing = self.bearing_of(beam)
-                self.answered += self.reached[bearing] == 0
                 self.reached[bearing] = max(self.reached[bearing], self.scan.values[beam])
+                self.returns += 1
+        self.usual_returns = self.returns or self.usual_returns
 
     def bearing_of(self, beam: int) -> int:
         bearing = int(self.first_bearing + beam * self.bearing_step)
         return bearing & (BEARINGS - 1)
 
-    def look_at(self, circle: Estimate, z: float) -> int:
-        """OUTSIDE the scan, STRUCK in plain view, PASSED through by the beams, or else HIDDEN."""
-        x, y, z = self.to_scan.apply(circle.x, circle.y, z)
-        distance, spacing = hypot(x, y), fabs(self.scan.angle_increment)
-        face = distance - circle.radius
-        offset = (atan2(y, x) - self.scan.angle_min) / self.scan.angle_increment + 0.5
-        offset -= floor(offset * spacing / (2 * pi)) * 2 * pi / spacing
-        if not (0 <= offset < len(self.scan.values) and fabs(z) < OFF_PLANE):
+    def beam_toward(self, x: float, y: float) -> float:
+        """The index, with its fraction, of the beam toward a point of the scan's frame."""
+        beam = (atan2(y, x) - self.scan.angle_min) / self.scan.angle_increment
+        return beam - floor((beam + 0.5) * self.spacing / (2 * pi)) * 2 * pi / self.spacing
+
+    def wrapped(self, beam: int) -> int:
+        """The index across the seam, or -1 if the scan has no such beam."""
+        beam = (beam + self.turn) % self.turn
+        return beam if beam < len(self.scan.values) else -1
+
+    def look_at(self, circle: Estimate, z: float, thickness: float, slack: float) -> int:
+        """The verdict on a circle that may be `slack` from where its covariance allows.
+
+        The object is known to reach `thickness` above and below the height `z`.
+        """
+        _, _, height = self.to_scan.apply(circle.x, circle.y, z)
+        if not fabs(height) < thickness:
             return OUTSIDE
-        if not self.scan.nearest < face < self.scan.limit or circle.radius < spacing * distance / 2:
+        x, y, blur = self.sweep.to_scan(circle.x, circle.y, z)
+        middle, distance = self.beam_toward(x, y), hypot(x, y)
+        if not -0.5 <= middle < len(self.scan.values) - 0.5:
+            return OUTSIDE
+        in_range = self.scan.nearest < distance - circle.radius < self.scan.limit
+        if not in_range or circle.radius < self.spacing * distance / 2:
             return HIDDEN  # out of range, or thin enough to stand between two beams
+        doubt = sqrt(circle.xx + circle.yy) + blur + slack
+        return self.judge(middle, distance, circle.radius, doubt)
 
-        blur_x, blur_y = self.sweep.shift(self.sweep.earlier, x, y)
-        doubt = sqrt(circle.xx + circle.yy) + hypot(blur_x, blur_y)
-        # In beams from the middle: those that cannot miss it, and those that could be on it.
-        core = (SOLID * circle.radius - doubt) / distance / spacing - 0.5
-        side = max(core, min((circle.radius / 2 + doubt) / distance, pi / 2) / spacing + 1)
-        verdict = self.judge(int(offset), core, side, face, face + max(circle.radius, CLEARANCE))
-        wanted = self.min_range <= face <= self.max_range
-        return HIDDEN if verdict == STRUCK and not wanted else verdict
-
-    def judge(self, middle: int, core: float, side: float, face: float, behind: float) -> int:
-        """What the beams around `middle` say of a solid between the ranges `face` and `behind`."""
-        beams, turn = len(self.scan.values), int(2 * pi / fabs(self.scan.angle_increment) + 0.5)
-        steps = int(min(side, beams))
-        passed = pierced = struck = blocked = unknown = 0
+    def judge(self, middle: float, distance: float, radius: float, doubt: float) -> int:
+        """What the beams that could be on the circle say of it."""
+        face, depth = distance - radius, max(radius, CLEARANCE) + doubt
+        side = max(SOLID * radius - doubt, radius / 2 + doubt) / distance
+        steps = int(min(min(side, pi / 2) / self.spacing + 1, float(len(self.scan.values))))
+        passed = pierced = silent = blocked = unknown = self.struck = 0
         for step in range(-steps, steps + 1):
-            beam = (middle + step + turn) % turn
-            if beam >= beams:
+            beam = self.wrapped(int(middle + 0.5) + step)
+            if beam < 0:
+                unknown += 1
                 continue
             value = self.scan.values[beam]
-            answered = self.scan.is_return(value)
-            if value > behind if answered else self.would_answer(beam, face):
+            if not self.scan.is_return(value):
+                # Drivers put a range too near to measure below `range_min`, or at -inf.
+                too_near = value < 0 or 0.02 < value < self.scan.nearest
+                if too_near:
+                    blocked += 1
+                elif self.reached[self.bearing_of(beam)] > OWN_BODY * face:
+                    silent += 1
+                else:
+                    unknown += 1
+            elif value > face + depth:
+                angle = (int(middle + 0.5) + step - middle) * self.spacing
+                along, aside = distance * cos(angle), distance * sin(angle)
                 passed += 1
-                pierced += fabs(step) <= core
-            elif not answered:
-                unknown += 1
+                pierced += passes_through(value, along, aside, SOLID * radius, doubt)
             elif value > face - CLEARANCE:
-                struck += 1
+                self.struck += 1
             else:
                 blocked += 1
-        # If part of its place is hidden, only beams through the core show that it is not misplaced.
-        if not struck and passed > unknown and (not blocked or pierced >= PIERCING_BEAMS):
+        if self.struck:
+            return HIDDEN if blocked else STRUCK
+        # A dark object silences just the beams that strike it, and a hidden one may be misplaced.
+        if pierced >= 2 or (passed and not silent + blocked + unknown):
             return PASSED
-        return STRUCK if struck >= PLAIN_BEAMS and not blocked else HIDDEN
+        return SILENT if silent > unknown and not blocked + passed else HIDDEN
 
-    def would_answer(self, beam: int, distance: float) -> bool:
-        """Whether a silent beam would have returned from an object at that distance."""
-        if self.reached[self.bearing_of(beam)] > distance - CLEARANCE:
-            return True
-        in_the_open = self.answered < ENCLOSED * BEARINGS
-        return in_the_open and distance < self.farthest_circle
+    def has_backdrop(self, x: float, y: float, radius: float) -> bool:
+        """Whether beams return on both sides of a circle in the scan's frame."""
+        middle = int(self.beam_toward(x, y) + 0.5)
+        flank = int(min(1.5 * radius / hypot(x, y), 1.0) / self.spacing) + 2
+        for side in range(-1, 2, 2):
+            answered = 0
+            for step in range(3):  # any one may drop out
+                beam = self.wrapped(middle + side * (flank + step))
+                answered += beam < 0 or self.scan.is_return(self.scan.values[beam])
+            if not answered:
+                return False
+        return True

@@ -1,5 +1,6 @@
 cimport cython
 
+from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.tracking.estimate cimport Estimate
 
 cdef double NEW_VIEW, SHARED_IN_VIEW, SHARED_BY_VIEWS, THICKENING, FADING
@@ -12,6 +13,7 @@ cdef class Fusion:
     cdef void add(self, Estimate seen, double view_x, double view_y)
     cdef void begin_view(self, double view_x, double view_y)
     cdef void move_to(self, Estimate seen, double view_x, double view_y)
+    cdef void carry(self, Pose shift)
 
 cdef double share_left(Estimate mean, double shared, double count) noexcept
 cdef Estimate relative(Estimate seen)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import hypot
 
+    from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.estimate import Estimate
 else:
     from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
@@ -79,6 +80,13 @@ class Fusion:
         self.past = None
         self.past_views = self.past_sharpness = self.past_squares = 0.0
         self.view_x, self.view_y = view_x, view_y
+
+    def carry(self, shift: Pose) -> None:
+        """Moves it all with the frame."""
+        self.estimate, self.mean = self.estimate.carried(shift), self.mean.carried(shift)
+        self.present = self.present.carried(shift)
+        self.past = None if self.past is None else self.past.carried(shift)
+        self.view_x, self.view_y, _ = shift.rotate(self.view_x, self.view_y, 0)
 
 
 def share_left(mean: Estimate, shared: float, count: float) -> float:

@@ -1,5 +1,7 @@
 cimport cython
 
+from circle_fit_ros.geometry.pose cimport Pose
+
 cdef double UNKNOWN_SPEED, CALM, LIVELIEST, CALMING_TIME, SURPRISE, WOBBLE
 
 @cython.final
@@ -7,3 +9,4 @@ cdef class Motion:
     cdef double x, y, vx, vy, pp, pv, vv, agility
     cdef double variance_after(self, double seconds) noexcept
     cdef void update(self, double x, double y, double variance, double seconds) noexcept
+    cdef void carry(self, Pose shift) noexcept

@@ -1,9 +1,13 @@
 """A constant-velocity Kalman filter that grows livelier when its object manoeuvres."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from math import exp
+
+    from circle_fit_ros.geometry.pose import Pose
 else:
     from cython.cimports.libc.math import exp
 
@@ -47,3 +51,8 @@ class Motion:
         self.vy += velocity_gain * miss_y
         self.pp, self.pv = (1 - gain) * pp, (1 - gain) * pv
         self.vv += seconds * self.agility - velocity_gain * pv
+
+    def carry(self, shift: Pose) -> None:
+        """Moves it with the frame."""
+        self.x, self.y, _ = shift.apply(self.x, self.y, 0)
+        self.vx, self.vy, _ = shift.rotate(self.vx, self.vy, 0)

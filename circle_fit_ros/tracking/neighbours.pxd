@@ -6,7 +6,7 @@ cdef double STRIP
 
 @cython.final
 cdef class Neighbours:
-    cdef list places
+    cdef list estimates, places
     cdef double largest, vaguest
     cdef void add(self, Estimate seen)
     @cython.locals(step=Py_ssize_t, start=Py_ssize_t, place=Py_ssize_t, strip=double, height=double)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import floor
 
-    from circle_fit_ros.tracking.estimate import Estimate, Sighting
+    from circle_fit_ros.tracking.estimate import Estimate
 else:
-    from cython.cimports.circle_fit_ros.tracking.estimate import Estimate, Sighting
+    from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
     from cython.cimports.libc.math import floor
 
 STRIP = 1.0  # m, about the width of a gate
@@ -22,11 +22,12 @@ class Neighbours:
     `largest` is their greatest radius, and `vaguest` their greatest variance of the centre.
     """
 
-    def __init__(self, sightings: list[Sighting]) -> None:
+    def __init__(self, estimates: list[Estimate]) -> None:
+        self.estimates = estimates
         self.largest = self.vaguest = 0.0
         self.places: list[tuple[float, float, int]] = []
-        for sighting in sightings:
-            self.add(sighting.estimate)
+        for seen in estimates:
+            self.add(seen)
         self.places.sort()
 
     def add(self, seen: Estimate) -> None:

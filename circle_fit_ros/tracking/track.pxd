@@ -1,32 +1,47 @@
 cimport cython
 
-from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
+from circle_fit_ros.geometry.pose cimport Pose
+from circle_fit_ros.tracking.estimate cimport Estimate
+from circle_fit_ros.tracking.evidence cimport Evidence
 from circle_fit_ros.tracking.fusion cimport Fusion
 from circle_fit_ros.tracking.motion cimport Motion
+from circle_fit_ros.tracking.presence cimport Presence
+from circle_fit_ros.tracking.sighting cimport Sighting
+from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double FINEST, POSE_JITTER, STRAY, SETTLING_TIME, SLACK, SWERVE, GATE, FARTHEST_JUMP
-cdef double CREEP, COASTING_TIME, LOST
-cdef long STRAYS_TO_MOVE
+cdef double CONFIRMING_TIME, UNEVENNESS, MOUNTING_ERROR, DRIFT, LOOSEST, STRAY, SETTLING_TIME
+cdef double CREEP, LAG_GAIN, REAL_LAG, SLACK, SWERVE, GATE, FARTHEST_JUMP
+cdef long HITS_TO_CONFIRM, STRAYS_TO_MOVE
 
 @cython.final
 cdef class Track:
-    cdef long long id, born, time, rest_time
-    cdef long hits, misses, passes, unrecognised, strays
-    cdef bint moving, covered
-    cdef object source
-    cdef double lag_x, lag_y, slack
+    cdef long long id, first_seen, born, time, rest_time, shared_time, ended_at
+    cdef long hits, strays
+    cdef bint seen, moving, confirmed, believed, ended, refused
+    cdef double lag_x, lag_y, slack, loose, travel
+    cdef object cell
     cdef Sighting last
-    cdef Estimate predicted, rest
+    cdef Estimate first, place, predicted, rest, home
     cdef Fusion fusion
     cdef Motion motion
+    cdef Evidence evidence
+    cdef Presence presence
+    cdef void begin(self, Sighting sighting, Estimate seen, Viewer viewer)
     cdef double age(self, long long time) noexcept
-    cdef bint is_lost(self, long long time) noexcept
+    cdef bint is_settled(self) noexcept
+    cdef double looseness(self, double travel) noexcept
+    cdef double jitter(self) noexcept
     cdef Estimate at(self, long long time, bint in_motion)
     cdef void predict(self, long long time)
     cdef double reach(self, double variance) noexcept
     cdef double affinity(self, Estimate seen) noexcept
-    cdef void update(self, Sighting sighting, long long time, double sensor_x, double sensor_y)
+    cdef Estimate steadied(self, Estimate seen)
+    cdef void update(self, Sighting sighting, Estimate seen, Viewer viewer)
+    cdef void follow_creep(self, Estimate seen, double seconds)
+    cdef void allow_for_drift(self, Estimate seen, double travel)
+    cdef double straying(self, Estimate rest, Estimate seen, double looseness) noexcept
     cdef void judge_motion(self, Estimate seen, long long time)
+    @cython.locals(place=Estimate)
+    cdef void find_place(self)
+    cdef void carry(self, Pose shift)
     cdef object publish(self, long long time)
-
-cdef Estimate measured(Sighting sighting)

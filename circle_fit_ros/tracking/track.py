@@ -9,23 +9,30 @@ from circle_fit_ros.tracking.circle import Circle
 if TYPE_CHECKING:
     from math import hypot, log, sqrt
 
-    from circle_fit_ros.tracking.estimate import Estimate, Sighting, mahalanobis
+    from circle_fit_ros.geometry.pose import Pose
+    from circle_fit_ros.tracking.estimate import POSE_JITTER, Estimate, mahalanobis
+    from circle_fit_ros.tracking.evidence import Evidence
     from circle_fit_ros.tracking.fusion import Fusion
     from circle_fit_ros.tracking.motion import Motion
+    from circle_fit_ros.tracking.presence import Presence
+    from circle_fit_ros.tracking.reckoning import angle_of, turn_about
+    from circle_fit_ros.tracking.sighting import Sighting
+    from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.tracking.estimate import Estimate, Sighting, mahalanobis
-    from cython.cimports.circle_fit_ros.tracking.fusion import Fusion
-    from cython.cimports.circle_fit_ros.tracking.motion import Motion
+    from cython.cimports.circle_fit_ros.tracking.estimate import POSE_JITTER, mahalanobis
+    from cython.cimports.circle_fit_ros.tracking.reckoning import angle_of, turn_about
     from cython.cimports.libc.math import hypot, log, sqrt
 
-FINEST = 1e-4  # m; keeps the covariance of a noise-free or edge-on circle invertible
-POSE_JITTER = 0.01  # m that a still object may seem to move, since TF has no covariance
+HITS_TO_CONFIRM = 3
+CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
+UNEVENNESS = 0.06  # of the radius, by which the centre of a trunk or leg varies with the view
+MOUNTING_ERROR = 0.03  # m by which two sensors may disagree on a place
+DRIFT, LOOSEST = 0.02, 0.3  # odometry's error, as a share of the way gone, and at most in m
 STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 STRAYS_TO_MOVE = 2  # in a row; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
 CREEP = 0.08  # m/s
-COASTING_TIME = 1.5  # seconds
-LOST = 0.4  # m, the standard deviation of a predicted position
+LAG_GAIN, REAL_LAG = 0.2, 9.0  # the share of an offset that the lag takes in, and a chi-square
 # Matching allows for more than the covariances say: drift, a sudden start, a change of course.
 SLACK = 0.05  # m
 SWERVE = 0.2  # m²/s³
@@ -34,51 +41,64 @@ FARTHEST_JUMP = 1.0  # m
 
 
 class Track:
-    """Its `id` is 0 until it is confirmed."""
+    """It is `confirmed` once it has lasted, and has an `id` once it has been `believed` round.
 
-    def __init__(self, sighting: Sighting, time: int, sensor_x: float, sensor_y: float) -> None:
-        seen = measured(sighting)
-        self.id, self.hits = 0, 1
-        self.born = self.time = self.rest_time = time
-        self.misses = self.passes = self.unrecognised = self.strays = 0
-        self.moving = self.covered = False
-        self.source: object = None
-        self.lag_x = self.lag_y = self.slack = 0.0
-        self.last, self.predicted, self.rest = sighting, seen, seen
-        self.fusion = Fusion(seen, sensor_x - seen.x, sensor_y - seen.y)
+    `place` is where it stands if it is still, and `home` where it stood until it began to stir.
+    `loose` is the variance of drift that no sighting has yet pinned down.
+    """
+
+    def __init__(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
+        self.begin(sighting, seen, viewer)  # only a declared method can read their typed fields
+
+    def begin(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
+        self.id, self.hits, self.strays, self.first_seen = 0, 1, 0, sighting.stamp
+        self.born = self.time = self.rest_time = viewer.time
+        self.shared_time = self.ended_at = 0
+        self.moving = self.confirmed = self.believed = self.ended = self.refused = False
+        self.lag_x = self.lag_y = self.slack = self.loose = 0.0
+        self.travel, self.last, self.seen = viewer.travel, sighting, True
+        self.cell: tuple[float, float] | None = None
+        self.first = self.place = self.predicted = self.rest = seen
+        self.home: Estimate | None = None
+        self.fusion = Fusion(seen, viewer.x - seen.x, viewer.y - seen.y)
         self.motion = Motion(seen.x, seen.y, (seen.xx + seen.yy) / 2)
+        self.evidence, self.presence = Evidence(), Presence(viewer)
+        self.evidence.see(sighting.detection, viewer, seen.x, seen.y, True)
+        self.presence.see(sighting.detection, viewer)
 
     def age(self, time: int) -> float:
         """Seconds since it was last seen."""
         return (time - self.time) * 1e-9
 
-    def is_lost(self, time: int) -> bool:
-        """Whether it has been coasting for too long, or too wildly, to say where it is."""
-        age = max(self.age(time), 0.0)
-        wild = self.id != 0 and self.misses > 0 and self.motion.variance_after(age) > LOST**2
-        return age > COASTING_TIME or (self.moving and wild)
+    def is_settled(self) -> bool:
+        return self.confirmed and not self.moving
+
+    def looseness(self, travel: float) -> float:
+        """The variance by which odometry may have drifted from it, on either axis."""
+        return min(self.loose + (DRIFT * max(travel - self.travel, 0.0)) ** 2, LOOSEST**2)
+
+    def jitter(self) -> float:
+        """The variance by which it seems to move while it stands still."""
+        shared = self.shared_time != 0 and self.age(self.shared_time) > -2 * SETTLING_TIME
+        return POSE_JITTER**2 + (UNEVENNESS * self.place.radius) ** 2 + shared * MOUNTING_ERROR**2
 
     def at(self, time: int, in_motion: bool) -> Estimate:
-        estimate = self.fusion.estimate.copy()
-        # A lag that the errors cannot explain is real, and is made up for.
-        lag = mahalanobis(self.lag_x, self.lag_y, estimate.xx, estimate.xy, estimate.yy)
-        if lag > STRAY:
-            estimate.x += (1 - STRAY / lag) * self.lag_x
-            estimate.y += (1 - STRAY / lag) * self.lag_y
-        estimate.widen(self.lag_x, self.lag_y, 1)
-        if in_motion:
-            age = self.age(time)
-            estimate.x = self.motion.x + self.motion.vx * age
-            estimate.y = self.motion.y + self.motion.vy * age
-            estimate.xx += self.motion.variance_after(max(age, 0.0))
-            estimate.yy += self.motion.variance_after(max(age, 0.0))
+        if not in_motion:
+            return self.place
+        estimate, age = self.place.copy(), self.age(time)
+        estimate.x = self.motion.x + self.motion.vx * age
+        estimate.y = self.motion.y + self.motion.vy * age
+        estimate.xx += self.motion.variance_after(max(age, 0.0))
+        estimate.yy += self.motion.variance_after(max(age, 0.0))
         return estimate
 
     def predict(self, time: int) -> None:
         """Sets where to look for it. A landmark that has just strayed may be setting off."""
-        if self.age(time) > SETTLING_TIME / 2 and hypot(self.motion.vx, self.motion.vy) < CREEP:
+        hidden = self.presence.misses > 0
+        slow = self.moving and hypot(self.motion.vx, self.motion.vy) < CREEP
+        if slow and hidden and self.age(time) > SETTLING_TIME / 2:
             self.moving = False  # it was hidden while it settled
-        in_motion = self.moving or self.id == 0 or (self.strays > 0 and self.misses == 0)
+        in_motion = not self.is_settled() or (self.strays > 0 and not hidden)
         self.predicted = self.at(time, in_motion)
         self.slack = SLACK**2 + (SWERVE * max(self.age(time), 0.0) ** 3 / 3 if in_motion else 0.0)
 
@@ -92,58 +112,113 @@ class Track:
         own = self.predicted
         dx, dy = seen.x - own.x, seen.y - own.y
         xx, xy, yy = own.xx + seen.xx + self.slack, own.xy + seen.xy, own.yy + seen.yy + self.slack
-        # Legs and the like are not quite round, so their radius changes with the view.
-        rr = own.rr + seen.rr + (0.01 + 0.1 * own.radius) ** 2
-        distance = mahalanobis(dx, dy, xx, xy, yy) + (seen.radius - own.radius) ** 2 / rr
+        distance = mahalanobis(dx, dy, xx, xy, yy) + own.radius_misfit(seen)
         if not (distance < GATE and dx * dx + dy * dy < FARTHEST_JUMP**2):
             return 0.0
         vagueness = log((xx * yy - xy * xy) / SLACK**4)
         # A confirmed track has the first claim.
-        return max((1.5 * GATE if self.id else GATE) - distance - vagueness, 1 / (1 + distance))
+        return max((1.5 if self.confirmed else 1) * GATE - distance - vagueness, 1 / (1 + distance))
 
-    def update(self, sighting: Sighting, time: int, sensor_x: float, sensor_y: float) -> None:
-        seen = measured(sighting)
-        # Most of a centre's error comes from its radius, which the track knows better.
+    def steadied(self, seen: Estimate) -> Estimate:
+        """Most of a centre's error comes from its radius, which the track knows better."""
         steady = seen.copy()
-        steady.assume_radius(self.fusion.estimate.radius, seen.rr / self.hits)
+        steady.assume_radius(self.fusion.estimate.radius, seen.rr / min(self.hits, 4))
+        return steady
+
+    def update(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
+        time, steady = viewer.time, self.steadied(seen)
+        if viewer is not self.presence.viewer:
+            self.shared_time = time
+        if self.is_settled():
+            self.allow_for_drift(steady, viewer.travel)
         self.motion.update(steady.x, steady.y, (steady.xx + steady.yy) / 2, self.age(time))
 
-        self.judge_motion(seen, time)
+        self.judge_motion(steady, time)
         if self.moving:
             self.lag_x = self.lag_y = 0.0
-            self.fusion.move_to(seen, sensor_x - seen.x, sensor_y - seen.y)
+            self.fusion.move_to(seen, viewer.x - seen.x, viewer.y - seen.y)
         if not self.strays:
-            self.fusion.add(seen, sensor_x - seen.x, sensor_y - seen.y)
+            self.fusion.add(seen, viewer.x - seen.x, viewer.y - seen.y)
         # A better radius moves the earlier centres too, which is no velocity.
-        growth = self.fusion.estimate.radius - steady.radius
-        self.motion.x += steady.xr / steady.rr * growth
-        self.motion.y += steady.yr / steady.rr * growth
+        fused = self.fusion.estimate
+        self.motion.x += steady.xr / steady.rr * (fused.radius - steady.radius)
+        self.motion.y += steady.yr / steady.rr * (fused.radius - steady.radius)
         if not self.moving:
-            # Creep and drift show as detections that keep to one side of the average.
-            self.lag_x += 0.2 * (steady.x - self.fusion.estimate.x - self.lag_x)
-            self.lag_y += 0.2 * (steady.y - self.fusion.estimate.y - self.lag_y)
-        self.hits += 1
-        self.misses = self.passes = 0
-        self.last, self.time = sighting, max(time, self.time)
+            self.follow_creep(steady, self.age(time))
+
+        self.evidence.see(sighting.detection, viewer, fused.x, fused.y, not self.moving)
+        self.presence.see(sighting.detection, viewer)
+        self.find_place()
+        self.hits, self.seen = self.hits + 1, True
+        self.last, self.time, self.travel = sighting, max(time, self.time), viewer.travel
+        self.confirmed |= self.hits >= HITS_TO_CONFIRM and -self.age(self.born) >= CONFIRMING_TIME
+
+    def follow_creep(self, seen: Estimate, seconds: float) -> None:
+        """Creep and drift show as detections that keep to one side of the average."""
+        fused = self.fusion.estimate
+        gain = LAG_GAIN * min(4 * (fused.trace() + self.jitter()) / seen.trace(), 1.0)
+        self.lag_x += gain * (seen.x - fused.x - self.lag_x)
+        self.lag_y += gain * (seen.y - fused.y - self.lag_y)
+        # A lag that the errors cannot explain is real, and is made up for.
+        lag = mahalanobis(self.lag_x, self.lag_y, fused.xx, fused.xy, fused.yy)
+        if lag > REAL_LAG and seconds > 0:
+            share = min(1 - REAL_LAG / lag, CREEP / 4 * seconds / hypot(self.lag_x, self.lag_y))
+            self.fusion.carry(turn_about(0, 0, 0, share * self.lag_x, share * self.lag_y))
+            self.lag_x, self.lag_y = (1 - share) * self.lag_x, (1 - share) * self.lag_y
+
+    def allow_for_drift(self, seen: Estimate, travel: float) -> None:
+        """Takes it to where it is seen, if the drift since it was last seen explains the offset."""
+        own, loose = self.fusion.estimate, self.looseness(travel)
+        gain = loose / (loose + (seen.xx + seen.yy) / 2)
+        self.loose = (1 - gain) * loose
+        if self.straying(own, seen, 0) > STRAY / 2 and self.straying(own, seen, loose) < STRAY:
+            self.carry(turn_about(0, 0, 0, gain * (seen.x - own.x), gain * (seen.y - own.y)))
+
+    def straying(self, rest: Estimate, seen: Estimate, looseness: float) -> float:
+        """The chi-square of a detection's offset from a place of rest."""
+        extra = self.jitter() + looseness
+        xx, xy, yy = rest.xx + seen.xx + extra, rest.xy + seen.xy, rest.yy + seen.yy + extra
+        return mahalanobis(seen.x - rest.x, seen.y - rest.y, xx, xy, yy)
 
     def judge_motion(self, seen: Estimate, time: int) -> None:
         """Decides between still and moving, by whether detections stay in one place."""
-        rest, jitter = self.rest if self.moving else self.fusion.estimate, POSE_JITTER**2
-        xx, xy, yy = rest.xx + seen.xx + jitter, rest.xy + seen.xy, rest.yy + seen.yy + jitter
-        if mahalanobis(seen.x - rest.x, seen.y - rest.y, xx, xy, yy) < STRAY:
+        rest = self.rest if self.moving else self.fusion.estimate
+        if self.straying(rest, seen, self.loose) < STRAY:
             self.strays = 0
             self.moving = self.moving and (time - self.rest_time) * 1e-9 < SETTLING_TIME
-        elif self.moving or not self.id or self.strays + 1 == STRAYS_TO_MOVE:
+        elif not self.is_settled() or self.strays + 1 == STRAYS_TO_MOVE:
+            if self.is_settled():
+                self.home = self.place
             self.moving, self.strays, self.rest, self.rest_time = True, 0, seen, time
         else:
             self.strays += 1
+        home = self.home
+        if home is not None and hypot(seen.x - home.x, seen.y - home.y) > home.radius + 2 * SLACK:
+            self.home = None
+
+    def find_place(self) -> None:
+        place, outline = self.fusion.estimate.copy(), self.evidence.outline
+        # An oval's curvature is not its size, so its outline has the say.
+        if outline.oval > 0.3 and outline.radius > 0 and not self.moving:
+            share = (outline.oval - 0.3) / 0.7
+            growth = outline.radius - place.radius
+            variance = place.rr + share * (outline.variance - place.rr + (1 - share) * growth**2)
+            place.assume_radius(place.radius + share * growth, variance)
+        place.widen(self.lag_x, self.lag_y, 1)
+        self.place = place
+
+    def carry(self, shift: Pose) -> None:
+        """Moves it with the frame, which is no motion of its own."""
+        self.fusion.carry(shift)
+        self.motion.carry(shift)
+        self.evidence.turned += angle_of(shift)
+        self.first, self.rest = self.first.carried(shift), self.rest.carried(shift)
+        self.home = None if self.home is None else self.home.carried(shift)
+        self.lag_x = self.lag_y = 0.0
+        self.find_place()
+        self.predicted = self.predicted.carried(shift)
 
     def publish(self, time: int) -> Circle:
         vx, vy = (self.motion.vx, self.motion.vy) if self.moving else (0.0, 0.0)
-        return self.last.publish(self.at(time, self.moving), self.id, vx, vy)
-
-
-def measured(sighting: Sighting) -> Estimate:
-    seen = sighting.estimate.copy()
-    seen.pad(FINEST**2 + 1e-9 * seen.trace())
-    return seen
+        estimate = self.at(time, self.moving)
+        return self.last.publish(estimate, self.id, vx, vy, self.evidence.probability())

@@ -1,31 +1,31 @@
 cimport cython
 
-from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
-from circle_fit_ros.tracking.free_space cimport FreeSpace
 from circle_fit_ros.frames.sweep cimport Sweep
+from circle_fit_ros.geometry.pose cimport Pose
+from circle_fit_ros.tracking.estimate cimport Estimate
+from circle_fit_ros.tracking.neighbours cimport Neighbours
+from circle_fit_ros.tracking.register cimport Register
+from circle_fit_ros.tracking.sighting cimport Sighting
 from circle_fit_ros.tracking.track cimport Track
+from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef long HITS_TO_CONFIRM, MISSES_TO_DISCARD, PASSES_TO_END, UNRECOGNISED_PER_HIT
-cdef double CONFIRMING_TIME, OTHER_SENSOR_TIME
+cdef double OTHER_SENSOR_TIME, KNOWN_HEIGHT, SAME_PLANE, PLAIN_BEAMS, LEAP_MARGIN, WITNESS_TIME
+cdef double AT_REST_TIME
+cdef Pose NO_SHIFT
 
 @cython.final
 cdef class Tracker:
-    cdef object config, ids, known
-    cdef list tracks
-    cdef bint keeps_landmarks
-    @cython.locals(track=Track, sighting=Sighting, row=Py_ssize_t, column=Py_ssize_t)
-    cpdef list update(self, list sightings, Sweep sweep, FreeSpace space, long long time)
-    @cython.locals(track=Track, sighting=Sighting, seen=Estimate, row=Py_ssize_t)
-    cdef dict wishes(self, list sightings)
-    cdef bint is_alive(self, Track track, long long time) noexcept
-    cdef void miss(self, Track track, FreeSpace space, long long time) noexcept
-    @cython.locals(track=Track, limit=Py_ssize_t)
-    cdef list confirm(self, long long time)
-
-cdef bint is_proven(Track track) noexcept
-@cython.locals(track=Track)
-cdef list freshest(list tracks, Py_ssize_t limit, long long time)
-cdef double radius_of(Track track) noexcept
-cdef double probability_of(Sighting sighting) noexcept
-cdef bint is_still(Track track) noexcept
-cdef object landmark_of(Track track)
+    cdef Register register
+    cdef Viewer anchor
+    cdef long long anchor_time
+    cdef double travel, min_range, max_range, min_probability
+    @cython.locals(track=Track, sighting=Sighting, row=Py_ssize_t, column=Py_ssize_t, seen=list, tracks=list, chosen=dict, taken=set, shifted=bint)
+    cpdef observe(self, list sightings, Sweep sweep, Viewer viewer, long long time)
+    @cython.locals(track=Track, leap=Pose, places=list, count=Py_ssize_t)
+    cdef bint follow_leap(self, Neighbours neighbours, Viewer viewer)
+    @cython.locals(track=Track, seen=Estimate, sighting=Sighting, row=Py_ssize_t, column=Py_ssize_t, wishes=dict)
+    cdef dict wishes(self, list tracks, list sightings, Neighbours neighbours, set taken)
+    @cython.locals(track=Track, each=Estimate, offsets=list, shift=Pose, row=Py_ssize_t, column=Py_ssize_t)
+    cdef bint follow_drift(self, list tracks, dict chosen, list seen, Viewer viewer)
+    @cython.locals(verdict=int)
+    cdef void miss(self, Track track, Viewer viewer)

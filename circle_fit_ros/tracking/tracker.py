@@ -1,4 +1,4 @@
-"""Matches detections to tracks, and decides when tracks begin and end."""
+"""Takes each scan through the steps of tracking."""
 
 from __future__ import annotations
 
@@ -7,172 +7,181 @@ from typing import TYPE_CHECKING
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.tracking.assignment import assign
-from circle_fit_ros.tracking.circle import Circle
 from circle_fit_ros.tracking.results import Landmark, Tracks
-from circle_fit_ros.tracking.viewer import Viewer
 
 if TYPE_CHECKING:
-    from math import hypot
+    from math import hypot, sqrt
 
     from circle_fit_ros.frames.sweep import Sweep
-    from circle_fit_ros.tracking.estimate import Sighting
-    from circle_fit_ros.tracking.free_space import OUTSIDE, PASSED, STRUCK, FreeSpace
+    from circle_fit_ros.geometry.pose import Pose
+    from circle_fit_ros.tracking.estimate import Estimate
+    from circle_fit_ros.tracking.free_space import PASSED, STRUCK
     from circle_fit_ros.tracking.neighbours import Neighbours
-    from circle_fit_ros.tracking.track import COASTING_TIME, Track
+    from circle_fit_ros.tracking.register import Register
+    from circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
+    from circle_fit_ros.tracking.sighting import Sighting
+    from circle_fit_ros.tracking.track import DRIFT, Track
+    from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.frames.sweep import Sweep
-    from cython.cimports.circle_fit_ros.tracking.estimate import Sighting
-    from cython.cimports.circle_fit_ros.tracking.free_space import (
-        OUTSIDE,
-        PASSED,
-        STRUCK,
-        FreeSpace,
-    )
-    from cython.cimports.circle_fit_ros.tracking.neighbours import Neighbours
-    from cython.cimports.circle_fit_ros.tracking.track import COASTING_TIME, Track
-    from cython.cimports.libc.math import hypot
+    from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, STRUCK
+    from cython.cimports.circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
+    from cython.cimports.circle_fit_ros.tracking.track import DRIFT
+    from cython.cimports.libc.math import hypot, sqrt
 
-HITS_TO_CONFIRM = 3
-CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
-MISSES_TO_DISCARD = 2  # in a row, before it is confirmed
-PASSES_TO_END = 3
-UNRECOGNISED_PER_HIT = 3  # more often in plain view and not round, it was a corner all along
-OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's sighting outweighs another's miss
+OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's word outweighs another's
+# How far (m) above or below its sighting an object is taken to reach: for a sensor that has seen
+# it, whose plane may tilt, and for one that may simply look over it.
+KNOWN_HEIGHT, SAME_PLANE = 0.2, 0.03
+PLAIN_BEAMS = 6.0  # on an object, enough to tell that it is not round
+LEAP_MARGIN = 6.0  # chi-square by which the landmarks must favour a leap, or its absence
+WITNESS_TIME = 1.0  # seconds for which a landmark is expected to be seen again
+AT_REST_TIME = 1.0  # seconds without any move, after which odometry hardly drifts
+NO_SHIFT = Pose()
 
 
 class Tracker:
-    """The tracks in one frame. New ones take their ids from `ids`."""
+    """The tracks in one frame, from any number of sensors. New ones take their ids from `ids`.
+
+    With `keeps_inventory`, landmarks that `max_tracks` pushes out are remembered without limit.
+    """
 
     def __init__(self, config: Config, ids: Iterator[int], keeps_inventory: bool = True) -> None:
-        self.known: dict[int, Circle] = {}
-        self.ids = ids
-        self.tracks: list[Track] = []
+        self.register = Register(ids, keeps_inventory)
+        self.anchor: Viewer | None = None
+        self.anchor_time, self.travel = 0, 0.0
         self.configure(config)
 
     def configure(self, config: Config) -> None:
         """Takes new parameters for the same frame, and ends the tracks that they rule out."""
-        self.config, self.keeps_landmarks = config, bool(config.target_frame)
-        least, most = config.min_radius, config.max_radius
-        self.tracks = [track for track in self.tracks if least <= radius_of(track) <= most]
+        self.min_range, self.max_range = config.min_range, config.max_range or float("inf")
+        self.min_probability = config.min_probability
+        self.register.configure(config)
 
     def observe(self, sightings: list[Sighting], sweep: Sweep, viewer: Viewer, time: int) -> Tracks:
         """Takes in one scan's sightings, sure and doubtful, at its time in nanoseconds."""
-        least = self.config.min_probability
-        sure = [each for each in sightings if probability_of(each) >= least]
-        before = self.known
-        self.known = {each.id: each for each in self.update(sure, sweep, viewer.space, time)}
-        changed = [each for each in self.known.values() if before.get(each.id) != each]
-        ended, count = sorted(before.keys() - self.known.keys()), len(self.known)
-        return Tracks(changed, ended, count, 0, False, list(self.known.items()), count)
+        viewer.begin(sweep, time, self.travel)
+        self.travel = max(self.travel, viewer.travel)
+        seen = [viewer.measure(sighting) for sighting in sightings]
+        neighbours = Neighbours(seen)
+        shifted = self.register.fixed and self.follow_leap(neighbours, viewer)
+
+        tracks, taken = self.register.gather(viewer), set[int]()
+        chosen = assign(self.wishes(tracks, sightings, neighbours, taken))
+        shifted |= self.register.fixed and self.follow_drift(tracks, chosen, seen, viewer)
+        for row, track in enumerate(tracks):
+            if row in chosen:
+                column = chosen[row]
+                track.update(sightings[column], seen[column], viewer)
+                taken.add(column)
+            else:
+                self.miss(track, viewer)
+        for column, sighting in enumerate(sightings):
+            if column not in taken:
+                tracks.append(Track(sighting, seen[column], viewer))
+        return self.register.review(tracks, viewer, shifted)
 
     def inventory(self) -> list[Landmark]:
-        """Every still object, by id."""
-        return [landmark_of(track) for track in self.tracks if is_still(track)]
+        """Every still object so far, by id."""
+        return self.register.inventory()
 
-    def update(
-        self, sightings: list[Sighting], sweep: Sweep, space: FreeSpace, time: int
-    ) -> list[Circle]:
-        """Takes in one scan, and returns the confirmed tracks at its time, in nanoseconds."""
-        space.observe(sweep, self.config.min_range, self.config.max_range or float("inf"))
-        self.tracks = [track for track in self.tracks if self.is_alive(track, time)]
-        for track in self.tracks:
-            track.predict(time)
-        chosen = assign(self.wishes(sightings))
+    def follow_leap(self, neighbours: Neighbours, viewer: Viewer) -> bool:
+        """Moves the tracks with a leap of the sensor, if the landmarks leapt with it."""
+        leap, size = viewer.reckoning.leap, viewer.reckoning.leap_size
+        if leap is None:
+            return False
+        x, y, _ = leap.inverse().apply(viewer.x, viewer.y, 0)
+        lately = viewer.patience(WITNESS_TIME, 2.5)
+        places = [
+            track.place
+            for track in self.register.atlas.near(x, y, self.register.reach_of(viewer))
+            if track.age(viewer.time) < lately
+        ]
+        moved, count = agreement(places, leap, neighbours, size)
+        stayed, _ = agreement(places, NO_SHIFT, neighbours, size)
+        enough = 3 * count >= min(len(places), len(neighbours.estimates))
+        leapt = enough and moved > stayed + LEAP_MARGIN
+        if leapt or stayed > moved + LEAP_MARGIN:
+            viewer.reckoning.settle(leapt)
+        if leapt:
+            self.register.carry(leap, x, y, viewer, size / (2.5 * DRIFT))
+        return leapt
 
-        for row, track in enumerate(self.tracks):
-            if row in chosen:
-                track.update(sightings[chosen[row]], time, sweep.pose.x, sweep.pose.y)
-                track.source = space
-            else:
-                self.miss(track, space, time)
-        taken = set(chosen.values())
-        for column, sighting in enumerate(sightings):
-            distance = hypot(sighting.estimate.x - sweep.pose.x, sighting.estimate.y - sweep.pose.y)
-            space.farthest_circle = max(space.farthest_circle, distance)
-            if column not in taken:
-                track = Track(sighting, time, sweep.pose.x, sweep.pose.y)
-                track.source = space
-                self.tracks.append(track)
-        return self.confirm(time)
+    def wishes(
+        self,
+        tracks: list[Track],
+        sightings: list[Sighting],
+        neighbours: Neighbours,
+        taken: set[int],
+    ) -> dict[int, dict[int, float]]:
+        """For each track, its affinity to the sightings in its gate.
 
-    def wishes(self, sightings: list[Sighting]) -> dict[int, dict[int, float]]:
-        """For each track, its affinity to the sightings in its gate. Notes what they cover."""
-        neighbours = Neighbours(sightings)
+        Two solids cannot share a place. So a track under a sure circle is noted as covered, and a
+        doubtful circle on a track is `taken`, and begins none of its own.
+        """
         wishes: dict[int, dict[int, float]] = {}
-        for row, track in enumerate(self.tracks):
+        for row, track in enumerate(tracks):
             own, reach = track.predicted, max(track.reach(neighbours.vaguest), neighbours.largest)
-            track.covered = False
+            track.presence.covered = False
             for column in neighbours.near(own.x, own.y, reach):
-                sighting = sightings[column]
-                seen = sighting.estimate
+                seen, sighting = neighbours.estimates[column], sightings[column]
                 apart = (seen.x - own.x) ** 2 + (seen.y - own.y) ** 2
-                if apart < reach**2:
-                    track.covered |= apart < max(seen.radius, own.radius) ** 2
-                    affinity = track.affinity(seen)
-                    if affinity > 0:
-                        wishes.setdefault(row, {})[column] = affinity
+                if apart < max(seen.radius, own.radius) ** 2:
+                    if sighting.detection.probability >= self.min_probability:
+                        track.presence.covered = True
+                    elif track.believed:
+                        taken.add(column)
+                affinity = track.affinity(seen) if apart < reach**2 else 0.0
+                if affinity > 0:
+                    wishes.setdefault(row, {})[column] = affinity
         return wishes
 
-    def miss(self, track: Track, space: FreeSpace, time: int) -> None:
+    def follow_drift(
+        self, tracks: list[Track], chosen: dict[int, int], seen: list[Estimate], viewer: Viewer
+    ) -> bool:
+        """Moves the tracks by the offset that the still ones share, if there is one.
+
+        One sensor at a time is the `anchor` that does so. An offset that only another shows is
+        that sensor's own, from its mounting or its clock, and is taken out of `seen`.
+        """
+        offsets = []
+        for row, column in chosen.items():
+            track = tracks[row]
+            if track.is_settled():
+                place, steady = track.fusion.estimate, track.steadied(seen[column])
+                looseness = track.jitter() + track.looseness(viewer.travel)
+                offsets.append(offset_of(place, steady, looseness, viewer.x, viewer.y))
+        if len(offsets) < 2:
+            return False
+        wait = (viewer.time - self.anchor_time) * 1e-9
+        if self.anchor in (None, viewer) or not -WITNESS_TIME < wait < OTHER_SENSOR_TIME:
+            self.anchor, self.anchor_time = viewer, viewer.time
+        fewest = 3 if viewer.reckoning.rest > AT_REST_TIME and self.anchor is viewer else 2
+        shift = common_shift(offsets, viewer.x, viewer.y, fewest)
+        if shift is None:
+            return False
+        if self.anchor is viewer:
+            self.register.carry(shift, viewer.x, viewer.y, viewer, 0)
+        else:
+            shift = shift.inverse()
+            seen[:] = [each.carried(shift) for each in seen]
+        return self.anchor is viewer
+
+    def miss(self, track: Track, viewer: Viewer) -> None:
         """Counts what a scan that did not detect the track says against it."""
-        if track.source is not space and track.age(time) < OTHER_SENSOR_TIME:
-            return
-        # Two solids cannot share a place.
-        verdict = PASSED if track.covered else space.look_at(track.predicted, track.last.z)
-        track.misses += verdict != OUTSIDE
-        track.unrecognised += verdict == STRUCK
-        if verdict != OUTSIDE:
-            track.passes = track.passes + 1 if verdict == PASSED else 0
+        presence, place, thickness = track.presence, track.predicted, KNOWN_HEIGHT
+        if presence.viewer is not viewer:
+            if track.age(viewer.time) < presence.viewer.patience(OTHER_SENSOR_TIME, 1.5):
+                return
+            thickness = KNOWN_HEIGHT if track.evidence.is_known_to(viewer) else SAME_PLANE
+        distance = hypot(place.x - viewer.x, place.y - viewer.y)
+        # From too far to detect it, a misplaced object would pass for one that is gone.
+        in_sight = presence.is_within_sight(distance)
+        slack = 0.0 if in_sight else 2 * sqrt(track.looseness(viewer.travel))
+        verdict = viewer.space.look_at(place, track.last.z, thickness, slack)
+        presence.miss(PASSED if presence.covered else verdict, viewer, distance)
 
-    def is_alive(self, track: Track, time: int) -> bool:
-        if track.passes >= PASSES_TO_END or track.unrecognised > UNRECOGNISED_PER_HIT * track.hits:
-            return False
-        if not track.id and track.misses >= MISSES_TO_DISCARD:
-            return False
-        is_landmark = self.keeps_landmarks and track.id != 0 and not track.moving
-        return is_landmark or not track.is_lost(time)
-
-    def confirm(self, time: int) -> list[Circle]:
-        """Bounds the tracks, names those newly proven, and returns all that have a name."""
-        alive, limit = [t for t in self.tracks if self.is_alive(t, time)], self.config.max_tracks
-        # Each kind has its own bound, so that passing clutter cannot push out a landmark.
-        proven = freshest([track for track in alive if is_proven(track)], limit, time)
-        self.tracks = proven + freshest([t for t in alive if not is_proven(t)], limit, time)
-        for track in proven:
-            track.id = track.id or next(self.ids)
-        return [track.publish(time) for track in proven]
-
-
-def probability_of(sighting: Sighting) -> float:
-    return sighting.probability
-
-
-def is_still(track: Track) -> bool:
-    return track.id != 0 and not track.moving
-
-
-def landmark_of(track: Track) -> Landmark:
-    c = track.publish(track.time)
-    sd_x, sd_y, sd_radius = c.covariance[0] ** 0.5, c.covariance[4] ** 0.5, c.covariance[8] ** 0.5
-    return Landmark(
-        c.id, c.x, c.y, c.z, c.radius, sd_x, sd_y, sd_radius, c.probability, track.hits,
-        int(track.fusion.past_views) + 1, c.radius, c.radius, track.born, c.last_seen,
-    )  # fmt: skip
-
-
-def radius_of(track: Track) -> float:
-    return track.fusion.estimate.radius
-
-
-def is_proven(track: Track) -> bool:
-    return track.hits >= HITS_TO_CONFIRM and (track.time - track.born) * 1e-9 >= CONFIRMING_TIME
-
-
-def freshest(tracks: list[Track], limit: int, time: int) -> list[Track]:
-    """At most `limit` of them, in order. Those long unseen go first, and then the newest."""
-    if len(tracks) <= limit:
-        return tracks
-    ranked = sorted(
-        [(max(track.age(time), COASTING_TIME), row) for row, track in enumerate(tracks)]
-    )
-    return [tracks[row] for row in sorted([row for _, row in ranked[:limit]])]
+        beams = 2 * place.radius / (distance * viewer.space.spacing)
+        plain = verdict == STRUCK and in_sight and beams >= PLAIN_BEAMS and track.is_settled()
+        wanted = self.min_range <= distance - place.radius <= self.max_range
+        if plain and wanted and presence.viewer is viewer:
+            track.evidence.miss(viewer, place.x, place.y, beams)

@@ -1,0 +1,116 @@
+"""Gathers the evidence that an object is round, view by view."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import atan2, exp, hypot, isfinite, log, pi, remainder
+
+    from circle_fit_ros.detection.results import Detection
+    from circle_fit_ros.tracking.outline import Outline
+    from circle_fit_ros.tracking.view import View
+    from circle_fit_ros.tracking.viewer import Viewer
+else:
+    from cython.cimports.libc.math import atan2, exp, hypot, isfinite, log, pi, remainder
+
+SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
+SHARED_BY_VIEWS = 0.7  # of what misleads the detector about a face, such as its gloss
+MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful circle
+MISS_WEIGHT = 1 / 3  # of such a scan against a detection, since a fit can fail by chance
+MAX_VIEWS = 48
+SIDES = 36.0  # into which the directions around an object are counted
+
+
+class Evidence:
+    """`log_odds` is the result: what the faces say, plus what the outline says.
+
+    `sides` counts the directions from which it was seen. `turned` is the angle by which the frame
+    has turned since the first view.
+    """
+
+    def __init__(self) -> None:
+        self.views: list[View] = []
+        self.view = View(None, 0, 0)
+        self.outline = Outline()
+        self.log_odds = self.turned = self.lesson = self.lesson_precision = 0.0
+        self.widths = self.fitted = self.sides = 0
+        self.sides_seen = 0  # a bit for each
+        self.taught: Viewer | None = None
+
+    def see(self, detection: Detection, viewer: Viewer, x: float, y: float, still: bool) -> None:
+        """Takes in a detection of the object at (x, y). A mover may turn, so its width is moot."""
+        direction = atan2(viewer.y - y, viewer.x - x) - self.turned
+        distance = hypot(detection.x, detection.y)
+        self.look_from(viewer, direction, distance)
+        self.view.add_face(log_odds_of(detection.probability), detection.beam_count, 1)
+        if still and isfinite(detection.var_half_width + detection.half_width):
+            self.view.add_width(detection, direction, distance)
+            self.widths += 1
+            # One more width seldom matters, so the fits thin out as the widths add up.
+            if self.view.widths == 1 or self.widths > 1.25 * self.fitted:
+                self.outline.fit(self.views)
+                self.fitted = self.widths
+                self.teach(viewer)
+        self.weigh()
+
+    def miss(self, viewer: Viewer, x: float, y: float, beams: float) -> None:
+        """Takes in a scan whose beams struck the object in plain view, and found no circle."""
+        direction = atan2(viewer.y - y, viewer.x - x) - self.turned
+        self.look_from(viewer, direction, hypot(viewer.x - x, viewer.y - y))
+        self.view.add_face(MISS_LOG_ODDS, beams, MISS_WEIGHT)
+        self.weigh()
+
+    def look_from(self, viewer: Viewer, direction: float, distance: float) -> None:
+        """Makes that the present view."""
+        weakest = self.view
+        if self.view.holds(viewer, direction, distance):
+            return
+        for view in self.views:
+            if view.holds(viewer, direction, distance):
+                self.view = view
+                return
+            if view.say() < weakest.say():
+                weakest = view
+        if len(self.views) == MAX_VIEWS:
+            self.views.remove(weakest)
+        self.view = View(viewer, direction, distance)
+        side = 1
+        side <<= int((remainder(direction, 2 * pi) / (2 * pi) + 0.5) * SIDES)
+        self.sides += not self.sides_seen & side
+        self.sides_seen |= side
+        self.views.append(self.view)
+
+    def weigh(self) -> None:
+        total = says = squares = 0.0
+        for view in self.views:
+            total, says = total + view.say() * view.log_odds, says + view.say()
+            squares += view.say() ** 2
+        if says > 0:
+            views = min(says * says / squares, float(self.sides))
+            independent = views / (1 + SHARED_BY_VIEWS * (views - 1))
+            self.log_odds = independent * total / says + self.outline.log_odds
+
+    def teach(self, viewer: Viewer) -> None:
+        """Tells the sensor how this outline swells, in place of what it told before."""
+        slope = viewer.swelling + self.outline.swelling
+        if self.taught is not None:
+            self.taught.learn_swelling(self.lesson, -self.lesson_precision)
+        self.taught, self.lesson = viewer, slope
+        self.lesson_precision = self.outline.swelling_precision * self.probability() ** 2
+        viewer.learn_swelling(self.lesson, self.lesson_precision)
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        """Whether that sensor's beams have ever struck it."""
+        for view in self.views:  # noqa: SIM110 (a generator would run in the interpreter)
+            if view.viewer is viewer:
+                return True
+        return False
+
+    def probability(self) -> float:
+        return 1 / (1 + exp(-max(self.log_odds, -100.0)))
+
+
+def log_odds_of(probability: float) -> float:
+    probability = min(max(probability, SUREST), 1 - SUREST)
+    return log(probability / (1 - probability))

@@ -1,0 +1,24 @@
+cimport cython
+
+from circle_fit_ros.tracking.regression cimport Regression
+from circle_fit_ros.tracking.view cimport View
+from circle_fit_ros.tracking.viewer cimport Viewer
+
+cdef double ROUGHNESS, LEAST_ROUGHNESS, OWN_SWELLING, OVALITY, OBLONGNESS, SQUARENESS
+cdef double OVAL_SHARE, SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE, MISFIT_DOUBT
+cdef Py_ssize_t PHASES
+cdef Regression SUMS, CIRCLE, OVAL, OBLONG
+
+@cython.final
+cdef class Outline:
+    cdef double log_odds, oval, radius, variance, ovality, swelling, swelling_precision
+    @cython.locals(count=Py_ssize_t, size=double)
+    cdef void fit(self, list views)
+    cdef void compare(self, double size) noexcept
+    cdef void measure(self, double size) noexcept
+
+@cython.locals(view=View, viewer=Viewer, count=Py_ssize_t, total=double, weight=double)
+cdef (Py_ssize_t, double) gather(list views)
+cdef void free_oval(Regression model, Regression start, double spread) noexcept
+@cython.locals(step=Py_ssize_t, total=double)
+cdef double square_evidence(Regression model, double amplitude, double unit) noexcept

@@ -1,0 +1,214 @@
+"""Holds the tracks of one frame, and decides when each is named, published and ended."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from circle_fit_ros.config import Config
+from circle_fit_ros.tracking.results import Landmark, Tracks
+
+if TYPE_CHECKING:
+    from math import fabs, hypot, sqrt
+
+    from circle_fit_ros.geometry.pose import Pose
+    from circle_fit_ros.tracking.atlas import Atlas
+    from circle_fit_ros.tracking.evidence import log_odds_of
+    from circle_fit_ros.tracking.roster import Roster
+    from circle_fit_ros.tracking.succession import inherit, predecessor
+    from circle_fit_ros.tracking.track import Track
+    from circle_fit_ros.tracking.viewer import Viewer
+else:
+    from cython.cimports.circle_fit_ros.tracking.evidence import log_odds_of
+    from cython.cimports.circle_fit_ros.tracking.succession import inherit, predecessor
+    from cython.cimports.libc.math import fabs, hypot, sqrt
+
+MISSES_TO_DISCARD = 2  # in a row, before it is confirmed
+COASTING_TIME = 1.5  # seconds
+# Standard deviations (m) of a predicted position: too wide to publish, and too wide to follow.
+VAGUE, LOST = 0.15, 0.4
+# The log odds under `min_probability` to which a published track may fall, so that none flickers.
+STILL_DOUBT, MOVING_DOUBT = 0.5, 2.0
+REACH_MARGIN = 2.0  # m beyond a sensor's farthest circle
+MAX_UNLISTED = 5000  # still things remembered without being published, such as square posts
+MAX_DEPARTED, MOURNING = 500, 60.0  # ended tracks that may yet be found again, and for how long (s)
+
+
+class Register:
+    """A track is in the `atlas` if it is confirmed and still, and otherwise `active`.
+
+    In a `fixed` frame, a still track stays however long it goes unseen.
+    """
+
+    def __init__(self, ids: Iterator[int], keeps_inventory: bool) -> None:
+        self.ids, self.keeps_inventory, self.time = ids, keeps_inventory, 0
+        self.atlas, self.roster = Atlas(), Roster()
+        self.active: list[Track] = []
+        self.unlisted: OrderedDict[Track, None] = OrderedDict()  # the longest unseen first
+        self.departed: deque[Track] = deque(maxlen=MAX_DEPARTED)
+
+    def configure(self, config: Config) -> None:
+        self.fixed = bool(config.target_frame)
+        self.threshold = log_odds_of(config.min_probability)
+        self.min_radius, self.max_radius = config.min_radius, config.max_radius
+        for track in self.active + self.atlas.everything():
+            if not self.min_radius <= track.place.radius <= self.max_radius:
+                self.end(track)
+        self.roster.set_limit(config.max_tracks)
+
+    def reach_of(self, viewer: Viewer) -> float:
+        return viewer.farthest + REACH_MARGIN
+
+    def gather(self, viewer: Viewer) -> list[Track]:
+        """The tracks that the viewer's scan may bear on, predicted to its time."""
+        tracks, self.time = [], viewer.time
+        for track in self.atlas.near(viewer.x, viewer.y, self.reach_of(viewer)) + self.active:
+            if not track.ended:
+                track.predict(viewer.time)
+                if self.has_lapsed(track, viewer.time):
+                    self.end(track)
+                else:
+                    tracks.append(track)
+        return tracks
+
+    def carry(self, shift: Pose, x: float, y: float, viewer: Viewer, way: float) -> None:
+        """Shifts the tracks in reach of (x, y), and those seen within that `way` of travel.
+
+        Landmarks that were seen longer ago may have been right, and the shift a correction of
+        the drift since then. They stay, and are found again by succession if they were not.
+        """
+        reach = self.reach_of(viewer)
+        way += viewer.reckoning.step if way else 0.0  # the leap itself was no travel
+        for track in self.atlas.near(x, y, reach + way) + self.active + list(self.departed):
+            near = hypot(track.place.x - x, track.place.y - y) < reach
+            if track.cell is None or near or viewer.travel - track.travel < way:
+                track.carry(shift)
+                if track.cell is not None:
+                    self.atlas.put(track)
+                if self.roster.has(track):
+                    self.roster.publish(track, viewer.time, False)
+
+    def has_lapsed(self, track: Track, time: int) -> bool:
+        """Whether it has gone unseen for too long, or moved too wildly, to say where it is."""
+        if track.is_settled() and self.fixed:
+            return False
+        age, misses = fabs(track.age(time)), track.presence.misses
+        wild = track.confirmed and misses > 0 and track.motion.variance_after(age) > LOST**2
+        if not (
+            age > track.presence.viewer.patience(COASTING_TIME, 2.5) or (track.moving and wild)
+        ):
+            return False
+        if self.fixed and track.home is not None:
+            track.moving = False  # a landmark that only stirred on the spot before it was hidden
+            track.predict(time)
+            return False
+        return True
+
+    def review(self, tracks: list[Track], viewer: Viewer, shifted: bool) -> Tracks:
+        """Acts on what a scan has done to the tracks, and says what is published after it."""
+        for track in tracks:
+            presence = track.presence
+            if presence.is_gone() or (not track.confirmed and presence.misses >= MISSES_TO_DISCARD):
+                self.end(track)
+            self.judge(track)
+        for track in tracks:
+            if track.believed and not track.id and not track.ended:
+                self.name(track, tracks, viewer)
+        self.active = []
+        for track in tracks:
+            if not track.ended:
+                self.file(track, viewer.time)
+        while self.roster.pushed_out:
+            self.shelve(self.roster.pushed_out.pop())
+        while self.departed:
+            track = self.departed[0]
+            if fabs(viewer.time - track.ended_at) * 1e-9 < MOURNING:
+                break
+            self.departed.popleft()
+        return self.roster.close(shifted)
+
+    def judge(self, track: Track) -> None:
+        doubt = 0.0 if not track.believed else MOVING_DOUBT if track.moving else STILL_DOUBT
+        sized = self.min_radius <= track.place.radius <= self.max_radius
+        likely = track.evidence.log_odds >= self.threshold - doubt
+        track.believed = track.confirmed and likely and (sized or track.believed)
+
+    def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:
+        old = predecessor(track, tracks + list(self.departed), viewer, self.fixed)
+        if old is None:
+            track.id = next(self.ids)
+        else:
+            self.end(old)
+            inherit(track, old)
+
+    def file(self, track: Track, time: int) -> None:
+        """Puts a living track where it now belongs."""
+        seen, listed, track.seen = track.seen, self.roster.has(track), False
+        if not (track.believed and is_placed(track, time)):
+            self.roster.withdraw(track)
+            changed, listed = listed or seen, False
+        else:
+            changed = seen or track.cell is None or not (listed or track.refused)
+            if changed:
+                listed = self.roster.publish(track, time, seen)
+        if not track.is_settled():
+            self.atlas.remove(track)
+            self.active.append(track)
+        elif changed or track.cell is None:
+            self.atlas.put(track)
+        if changed and (listed or track.cell is None):
+            self.unlisted.pop(track, None)
+        elif changed:
+            self.shelve(track)
+
+    def shelve(self, track: Track) -> None:
+        """Remembers a still track that is not published, in place of the longest unseen."""
+        if track.cell is None or self.roster.has(track):
+            return
+        self.unlisted.pop(track, None)
+        if not (track.believed and self.keeps_inventory):
+            self.unlisted[track] = None
+        if len(self.unlisted) > MAX_UNLISTED:
+            oldest, _ = self.unlisted.popitem(last=False)
+            self.end(oldest)
+
+    def end(self, track: Track) -> None:
+        if track.id and not track.ended:
+            track.ended_at = self.time
+            self.departed.append(track)
+        track.ended = True
+        self.roster.withdraw(track)
+        self.atlas.remove(track)
+        self.unlisted.pop(track, None)
+
+    def inventory(self) -> list[Landmark]:
+        return sorted(
+            [
+                landmark_of(track)
+                for track in self.atlas.everything() + self.active
+                if track.believed
+                and not track.ended
+                and (not track.moving or track.home is not None)
+                if track.evidence.log_odds >= self.threshold
+            ]
+        )
+
+
+def is_placed(track: Track, time: int) -> bool:
+    """Whether it is known well enough where it is. A coasting mover soon is not."""
+    if not (track.moving and track.presence.misses):
+        return True
+    vague = track.motion.variance_after(max(track.age(time), 0.0)) > VAGUE**2
+    return not (vague or track.presence.passes)
+
+
+def landmark_of(track: Track) -> Landmark:
+    place, evidence = track.place, track.evidence
+    ovality = evidence.outline.ovality if evidence.outline.oval > 0.5 else 0.0
+    return Landmark(
+        track.id, place.x, place.y, track.last.z, place.radius,
+        sqrt(place.xx), sqrt(place.yy), sqrt(place.rr),
+        evidence.probability(), track.hits, evidence.sides,
+        place.radius - ovality, place.radius + ovality, track.first_seen, track.last.stamp,
+    )  # fmt: skip

@@ -1,0 +1,61 @@
+"""What one sensor saw of an object from one side, at about one distance."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import cos, fabs, pi, remainder, sin
+
+    from circle_fit_ros.detection.results import Detection
+else:
+    from cython.cimports.libc.math import cos, fabs, pi, remainder, sin
+
+SAME_SIDE = 0.17  # rad, which gives nine views to each period of a square's width
+SAME_DISTANCE = 1.3  # a factor
+MEMORY = 100.0  # scans; what is older fades, since the thing in a place may change
+SHARED_IN_VIEW = 0.25  # of a width's variance, which repeats in every scan of a view
+TELLING_BEAMS = 16.0  # on a face; more tell no more of its shape
+
+
+class View:
+    """Averages over the scans of a view, so that it counts once however long it lasts."""
+
+    def __init__(self, viewer: object, direction: float, distance: float) -> None:
+        self.viewer, self.first_direction, self.first_distance = viewer, direction, distance
+        self.looks = self.log_odds = self.beams = 0.0
+        self.widths = self.precision = self.half_width = self.distance = 0.0
+        self.cos2 = self.sin2 = self.cos4 = self.sin4 = 0.0
+
+    def holds(self, viewer: object, direction: float, distance: float) -> bool:
+        """Whether a look from there is the same view."""
+        turn = fabs(remainder(direction - self.first_direction, 2 * pi))
+        near, far = min(distance, self.first_distance), max(distance, self.first_distance)
+        return viewer is self.viewer and turn < SAME_SIDE and far < SAME_DISTANCE * near
+
+    def add_face(self, log_odds: float, beams: float, weight: float) -> None:
+        """Takes in one scan's odds that the object is round."""
+        self.looks = min(self.looks + weight, MEMORY)
+        self.log_odds += weight / self.looks * (log_odds - self.log_odds)
+        self.beams += weight / self.looks * (min(beams, TELLING_BEAMS) - self.beams)
+
+    def add_width(self, detection: Detection, direction: float, distance: float) -> None:
+        """Takes in an outline, seen from that direction."""
+        precision = 1 / max(detection.var_half_width, 1e-8)
+        self.widths = min(self.widths + 1, MEMORY)
+        self.precision += (precision - self.precision) / self.widths
+        share = min(precision / (self.precision * self.widths), 1.0)
+        self.half_width += share * (detection.half_width - self.half_width)
+        self.distance += share * (distance - self.distance)
+        cos2, sin2 = cos(2 * direction), sin(2 * direction)
+        self.cos2 += share * (cos2 - self.cos2)
+        self.sin2 += share * (sin2 - self.sin2)
+        self.cos4 += share * (cos2 * cos2 - sin2 * sin2 - self.cos4)
+        self.sin4 += share * (2 * cos2 * sin2 - self.sin4)
+
+    def say(self) -> float:
+        """Its weight among views. A glimpse, or a face with few beams, has little say."""
+        return self.beams * self.beams * self.looks / (self.looks + 1)
+
+    def width_variance(self) -> float:
+        return (SHARED_IN_VIEW + (1 - SHARED_IN_VIEW) / self.widths) / self.precision
