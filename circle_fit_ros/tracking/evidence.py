@@ -17,7 +17,7 @@ else:
 SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
 SHARED_BY_VIEWS = 0.7  # of what misleads the detector about a face, such as its gloss
 MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful circle
-MISS_WEIGHT = 1 / 3  # of such a scan against a detection, since a fit can fail by chance
+MISS_WEIGHT = 1.0 / 3  # of such a scan against a detection, since a fit can fail by chance
 MAX_VIEWS = 48
 SIDES = 36.0  # into which the directions around an object are counted
 

@@ -25,7 +25,7 @@ OWN_SWELLING = 0.001  # rad by which an object's outline swells more or less tha
 # The terms' sizes, as shares of the mean half width.
 OVALITY = 0.06  # axes of about 1.2 to 1
 OBLONGNESS = 0.35  # a board or a beam
-SQUARENESS = 2 / 15  # exact: the first harmonic of |cos a| + |sin a| over its mean
+SQUARENESS = 2.0 / 15  # exact: the first harmonic of |cos a| + |sin a| over its mean
 OVAL_SHARE = 0.3  # of round things
 # Of other things. The shapeless ones are equally wide from all sides by chance.
 SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE = 0.7, 0.25, 0.05
