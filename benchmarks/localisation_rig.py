@@ -96,7 +96,10 @@ def clear_of(centres: Floats, route: Route, seconds: float, gap: float = 0.6) ->
 
 
 def steered(
-    speed: float, spin: Callable[[Floats], Floats], start: ArrayLike = (0, 0, 0), length: float = 200
+    speed: float,
+    spin: Callable[[Floats], Floats],
+    start: ArrayLike = (0, 0, 0),
+    length: float = 200,
 ) -> Route:
     """The route of a robot that turns at `spin(time)` rad/s, for `length` seconds."""
     step, (x, y, yaw) = 0.005, np.asarray(start)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.localisation.posts import Posts
     from circle_fit_ros.localisation.state import (
         LIDARS,
-        MIDDLE,
+       
         OFFSET,
         SLOPE,
         SPIN,
@@ -33,7 +33,7 @@ else:
     from cython.cimports.circle_fit_ros.localisation.posts import Posts
     from cython.cimports.circle_fit_ros.localisation.state import (
         LIDARS,
-        MIDDLE,
+       
         OFFSET,
         SLOPE,
         SPIN,
@@ -111,7 +111,7 @@ class Equations:
 
         x, y = belief.to_body(posts.x[post], posts.y[post])
         x, y = x - spot.x, y - spot.y
-        offset = self.state.mean[LIDARS + 3 * view.step.sensor + OFFSET]
+        offset = self.state.mean[LIDARS + 2 * view.step.sensor + OFFSET]
         along = x * spot.ux + y * spot.uy - spot.slope_along * spot.growth - offset
         across = y * spot.ux - x * spot.uy - spot.slope_across * spot.growth
         explained, survey = spot.pull * spot.var_radius, errors.var_survey + posts.var_centre[post]
@@ -138,8 +138,7 @@ class Equations:
         rows[row, VX], rows[row, VY], rows[row, SPIN] = lag * x, lag * y, lag * lever
         vx, vy, spin = state.velocity(view.step)
         swept = weight * view.untimed * (vx * x + vy * y + spin * lever)
-        lidar = LIDARS + 3 * view.step.sensor
-        rows[row, lidar + MIDDLE] = 0.0 if view.step.odom is None else swept
+        lidar = LIDARS + 2 * view.step.sensor
         rows[row, lidar + SLOPE] = swept * spot.phase
         rows[row, lidar + OFFSET] = weight * (x * spot.ux + y * spot.uy)
 

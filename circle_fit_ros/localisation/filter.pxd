@@ -27,4 +27,3 @@ cdef class PoseFilter:
     cpdef correct(self, View view, Belief matched)
     cdef void allow_jolt(self, Belief matched)
     cpdef pose(self, View view)
-    cdef void trust_stamp(self, Belief belief, Py_ssize_t lidar) noexcept

@@ -17,14 +17,14 @@ from circle_fit_ros.localisation.results import PlanarPose
 from circle_fit_ros.localisation.state import LIDAR, WITH_ODOMETRY, WITHOUT_ODOMETRY
 
 if TYPE_CHECKING:
-    from math import fabs, log, nan, sqrt
+    from math import log, nan, sqrt
 
     from circle_fit_ros.localisation.belief import Belief
     from circle_fit_ros.localisation.equations import ENOUGH, SLOTS, Equations
     from circle_fit_ros.localisation.errors import Errors
     from circle_fit_ros.localisation.motion import Step
     from circle_fit_ros.localisation.posts import Posts
-    from circle_fit_ros.localisation.state import LIDARS, MIDDLE, SLOPE, VX, YAW, State, X, Y
+    from circle_fit_ros.localisation.state import LIDARS, SLOPE, VX, YAW, State, X, Y
     from circle_fit_ros.localisation.view import View
 else:
     from math import nan
@@ -36,7 +36,7 @@ else:
     from cython.cimports.circle_fit_ros.localisation.posts import Posts
     from cython.cimports.circle_fit_ros.localisation.state import (
         LIDARS,
-        MIDDLE,
+       
         SLOPE,
         VX,
         YAW,
@@ -45,7 +45,7 @@ else:
         Y,
     )  # fmt: skip
     from cython.cimports.circle_fit_ros.localisation.view import View
-    from cython.cimports.libc.math import fabs, log, sqrt
+    from cython.cimports.libc.math import log, sqrt
 
 LEAST_GATE = 0.012  # m, so that a post that is a little off is still matched
 SEEN_ODDS = 4.0  # that a post in view gives a circle
@@ -66,7 +66,7 @@ class PoseFilter:
     def predict(self, view: View) -> Belief:
         """Moves on to this scan and readies its spots for matching. Returns the pose to expect."""
         state, step, errors = self.state, view.step, self.errors
-        if LIDARS + 3 * step.sensor >= state.size:
+        if LIDARS + 2 * step.sensor >= state.size:
             self.add_lidars(step.sensor + 1)
         if self.step is None or (self.step.odom is None) != (step.odom is None):
             self.change_motion(step)
@@ -85,7 +85,7 @@ class PoseFilter:
         return self.belief()
 
     def add_lidars(self, count: int) -> None:
-        old, size = self.state.size, LIDARS + 3 * count
+        old, size = self.state.size, LIDARS + 2 * count
         self.state.resize(size)
         self.equations.resize()
         self.covariance = np.pad(self.covariance, (0, size - old))
@@ -110,7 +110,7 @@ class PoseFilter:
         """Straightens the spots, and says how far from its post each may lie."""
         state, errors, values = self.state, self.errors, self.values
         vx, vy, spin = state.velocity(view.step)
-        slope, survey = LIDARS + 3 * view.step.sensor + SLOPE, max(errors.var_survey, LEAST_GATE**2)
+        slope, survey = LIDARS + 2 * view.step.sensor + SLOPE, max(errors.var_survey, LEAST_GATE**2)
         # Clutter is taken to be spread evenly over bearings and ranges.
         clutter, farthest = max(len(view.spots) - self.equations.count, 0) + 0.5, 1.0
         for spot in view.spots:
@@ -178,25 +178,10 @@ class PoseFilter:
         """The pose at the stamp, with its true covariance."""
         self.values = self.covariance + self.excess
         belief = self.belief()
-        if view.untimed and view.step.odom is not None:
-            self.trust_stamp(belief, LIDARS + 3 * view.step.sensor)
         vx, vy, spin = self.state.velocity(view.step)
         vx, vy = belief.rotate(vx, vy)
-        belief.accumulate(vx, vy, spin, view.lag_sigma**2)
+        slope = LIDARS + 2 * view.step.sensor + SLOPE
+        var_lag = view.lag_sigma**2 + self.values[slope, slope] * view.untimed**2 / 4
+        belief.accumulate(vx, vy, spin, var_lag)
         x, y, yaw = belief.mean()
         return PlanarPose(x, y, yaw, belief.covariance())
-
-    def trust_stamp(self, belief: Belief, lidar: int) -> None:
-        """Takes the stamp to mark the sweep's start, as it should, unless the drive denies it.
-
-        Steady motion hides a wrong stamp, so the filter leaves that question open.
-        """
-        mean, values, middle, slope = self.state.mean, self.values, lidar + MIDDLE, lidar + SLOPE
-        surprise = fabs(mean[slope]) / 2 - mean[middle]
-        variance = values[middle, middle] + values[slope, slope] / 4
-        if surprise**2 < JOLT * variance:
-            x, y, yaw = values[X, middle], values[Y, middle], values[YAW, middle]
-            belief.x += x * surprise / variance
-            belief.y += y * surprise / variance
-            belief.set_yaw(belief.radius + yaw * surprise / variance)
-            belief.accumulate(x, y, yaw, -1 / variance)

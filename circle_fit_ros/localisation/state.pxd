@@ -3,7 +3,7 @@ cimport cython
 from circle_fit_ros.localisation.motion cimport Step
 from circle_fit_ros.localisation.view cimport Spot, View
 
-cdef Py_ssize_t X, Y, YAW, VX, VY, SPIN, SCALE, SIDE, VEER, TURN, LIDARS, MIDDLE, SLOPE, OFFSET
+cdef Py_ssize_t X, Y, YAW, VX, VY, SPIN, SCALE, SIDE, VEER, TURN, LIDARS, SLOPE, OFFSET
 cdef double SHIFT_BY_METRE, SHIFT_BY_RADIAN, SHIFT_BY_SECOND
 cdef double TURN_BY_METRE, TURN_BY_RADIAN, TURN_BY_SECOND
 cdef double SPEED_BY_SECOND, SPIN_BY_SECOND, STEADY_FOR

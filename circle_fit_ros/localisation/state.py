@@ -1,7 +1,7 @@
 """What the filter estimates, and how that changes as the robot moves.
 
 After the pose come the body's velocity less the odometry's, then the odometry's steady errors,
-then three numbers for each lidar. Without odometry, the velocity alone carries the pose on.
+then two numbers for each lidar. Without odometry, the velocity alone carries the pose on.
 """
 
 from __future__ import annotations
@@ -25,14 +25,14 @@ X, Y, YAW, VX, VY, SPIN = range(6)
 # The errors in distance and sideways for each metre, and in yaw for each metre and each radian.
 SCALE, SIDE, VEER, TURN = range(6, 10)
 LIDARS = 10
-# Within a lidar's three: when the middle beam was measured and how much later the last was than
-# the first, both in sweeps, and the error that all its ranges share.
-MIDDLE, SLOPE, OFFSET = range(3)
+# A lidar's two: how many sweeps later its last beam is measured than its first, and the error
+# that all its ranges share.
+SLOPE, OFFSET = range(2)
 
 # Standard deviations at the start: from VX to TURN with odometry and without, and for a lidar.
 WITH_ODOMETRY = (0.0, 0.0, 0.003, 0.03, 0.02, 0.01, 0.05)
 WITHOUT_ODOMETRY = (1.5, 1.5, 1.0, 0.0, 0.0, 0.0, 0.0)
-LIDAR = (0.6, 0.8, 0.01)
+LIDAR = (0.8, 0.01)
 # Noise, as the standard deviation that one metre, radian or second adds.
 SHIFT_BY_METRE, SHIFT_BY_RADIAN, SHIFT_BY_SECOND = 0.02, 0.01, 0.003
 TURN_BY_METRE, TURN_BY_RADIAN, TURN_BY_SECOND = 0.007, 0.02, 0.001
@@ -59,12 +59,9 @@ class State:
         return step.vx + self.mean[VX], step.vy + self.mean[VY], step.spin + self.mean[SPIN]
 
     def lag(self, view: View, spot: Spot) -> float:
-        """How long after the newest stamp the spot was measured."""
-        lidar = LIDARS + 3 * view.step.sensor
-        middle, slope = self.mean[lidar + MIDDLE], self.mean[lidar + SLOPE]
-        if view.step.odom is None:  # then nothing shows the stamp's place, so it is the start
-            middle = fabs(slope) / 2
-        return spot.lag + view.untimed * (middle + slope * spot.phase)
+        """How long after the newest stamp the spot was measured, if a stamp starts its sweep."""
+        slope = self.mean[LIDARS + 2 * view.step.sensor + SLOPE]
+        return spot.lag + view.untimed * (fabs(slope) / 2 + slope * spot.phase)
 
     def move(self, step: Step) -> None:
         mean, slopes, seconds = self.mean, self.slopes, step.seconds

@@ -23,6 +23,19 @@ else:
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining
 LEAST_VARIANCE = 1e-8  # m², which keeps a noise-free simulation from dividing by zero
+BRIEF_SWEEP = 0.025  # s, no more than any driver's latency
+
+
+def is_timed(sweep: Sweep) -> bool:
+    """Whether to go by the sweep's own timing, which is stated or learnt.
+
+    Learnt timing is rough. While it agrees that the stamp marks one end of the ranges and the
+    start of the sweep, as it should, the map gives the rest more exactly.
+    """
+    if not (sweep.timed and sweep.lag_sigma and sweep.duration):
+        return sweep.timed
+    start = min(sweep.lag(0), sweep.lag(len(sweep.scan.ranges) - 1))
+    return fabs(start) > 3 * sweep.lag_sigma
 
 
 class Spot:
@@ -79,7 +92,8 @@ class Spot:
 class View:
     """A scan's `spots`, nearest first.
 
-    `untimed` is the sweep's `duration` while the order of its beams is unknown, and otherwise 0.
+    `untimed` is the sweep's `duration` if the filter is to work out the order of its beams, and
+    otherwise 0. `lag_sigma` is the doubt in the time of them all.
     """
 
     def __init__(self, detections: list[Detection], sweep: Sweep, step: Step) -> None:
@@ -87,10 +101,12 @@ class View:
         self.scan: Scan = sweep.scan
         self.unmount = step.mount.inverse()
         self.duration = sweep.duration * 1e-9
-        self.untimed = 0.0 if sweep.timed else self.duration
-        self.lag_sigma = sweep.lag_sigma if sweep.timed else 0.0
+        timed = is_timed(sweep)
+        self.untimed, self.lag_sigma = (0.0 if timed else self.duration), sweep.lag_sigma
+        if not timed:
+            self.lag_sigma = min(self.lag_sigma, max(self.duration - BRIEF_SWEEP, 0.0) / 2)
         self.field = min(len(self.scan.values) * fabs(self.scan.angle_increment), 2 * pi)
-        self.spots = self.spots_of(detections[:MAX_SPOTS], sweep if sweep.timed else None)
+        self.spots = self.spots_of(detections[:MAX_SPOTS], sweep if timed else None)
 
     def spots_of(self, detections: list[Detection], timed: Sweep | None) -> list[Spot]:
         ranked = []

@@ -1,0 +1,217 @@
+"""Measures localisation and docking.
+
+python -m benchmarks.localisation [lab hall car starts time dock]
+"""
+
+import math
+import sys
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from benchmarks import localisation_sites as sites
+from benchmarks.localisation_rig import (
+    Floats,
+    Moment,
+    Outcome,
+    drive,
+    localise,
+    pipeline_for,
+    transform,
+)
+from benchmarks.recordings import RECORDINGS, read_messages
+from benchmarks.timing import print_table
+from circle_fit_ros import Config, Detector
+from circle_fit_ros.frames.clock import stamp_of
+from circle_fit_ros.pipeline import Pipeline, Result, StampedScan
+from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, Sensor
+
+COLUMNS = "With a pose", "Median, mm", "95%, mm", "Most, mm", "Median, °"
+BRIGHT = 2500  # the simulated tape's least intensity
+
+
+def figures(outcomes: Sequence[Outcome]) -> list[str]:
+    distances = 1000 * np.concatenate([each.distances for each in outcomes])
+    if not len(distances):
+        return ["0%", "", "", "", ""]
+    return [
+        f"{np.concatenate([each.posed for each in outcomes]).mean():.1%}",
+        *(f"{each:.1f}" for each in np.percentile(distances, [50, 95, 100])),
+        f"{np.median(np.concatenate([each.degrees for each in outcomes])):.3f}",
+    ]
+
+
+def inside(outcomes: Sequence[Outcome]) -> str:
+    return f"{np.mean([each.inside for each in outcomes if each.posed.any()]):.1%}"
+
+
+def lab_messages() -> list[tuple[int, str, Any]]:
+    """Those of lab-poles in order, each with its stamp and topic."""
+    messages = [
+        (stamp_of((each if topic == "/scan" else each.transforms[0]).header), topic, each)
+        for topic in ("/tf_static", "/tf", "/scan")
+        for each in read_messages("lab-poles", topic)
+    ]
+    return sorted(messages, key=lambda each: each[0])
+
+
+def run_lab(messages: list[tuple[int, str, Any]], **settings: Any) -> tuple[Outcome, Floats]:
+    """The poses against the reference, and each matched circle's distance from the survey."""
+    pipeline = Pipeline(Config(landmark_map=str(RECORDINGS / "lab-poles.csv"), **settings))
+    results = []
+    for stamp, topic, message in messages:
+        if topic == "/scan":
+            results += pipeline.push(message, stamp / 1e9)
+        else:
+            pipeline.add_transforms(message, topic == "/tf_static")
+            results += pipeline.poll(stamp / 1e9)
+    fixes = [
+        each.fix for each in results + pipeline.flush() if isinstance(each, Result) and each.fix
+    ]
+    reference = np.loadtxt(RECORDINGS / "lab-poles-reference.csv", delimiter=",", skiprows=1)
+    survey = np.loadtxt(RECORDINGS / "lab-poles.csv", delimiter=",", skiprows=1)[:, 1:]
+    misses = [math.dist(each[1:3], survey[each.id - 1]) for fix in fixes for each in fix.matched]
+    return Outcome(fixes, reference[: len(fixes), 1:]), np.array(misses)
+
+
+def lab() -> None:
+    messages, rows = lab_messages(), []
+    for name, least in (("`min_intensity` 1", 1), ("No intensity stated", 0)):
+        outcome, misses = run_lab(messages, min_intensity=least)
+        rows.append([name, *figures([outcome]), f"{1000 * np.median(misses):.1f}"])
+    print_table(["lab-poles", *COLUMNS, "Poles from the survey, mm"], rows)
+
+
+def hall() -> None:
+    rng, rows = np.random.default_rng(1), []
+    for kind, sensors, least in (("Plain", SENSORS, 0), ("Realistic", REAL_SENSORS, BRIGHT)):
+        cases: dict[str, list[Outcome]] = {}
+        for _ in range(2):
+            centres, scene, route = sites.hall(rng)
+            moments = list(drive(scene, sensors["hokuyo"], route, 15, rng))
+            surveyed = centres + rng.normal(0, 0.02, centres.shape)
+            for name, places, radius, odometry in (
+                ("", centres, sites.REFLECTOR, True),
+                (", no radii", centres, 0.0, True),
+                (", no TF", centres, sites.REFLECTOR, False),
+                (", survey off by 2 cm", surveyed, sites.REFLECTOR, True),
+            ):
+                pipeline = pipeline_for(places, radius, min_intensity=least)
+                cases.setdefault(name, []).append(localise(pipeline, moments, odometry))
+        rows += [[kind + name, *figures(each), inside(each)] for name, each in cases.items()]
+    print_table(["Hall", *COLUMNS, "Inside 95%"], rows)
+
+
+def car() -> None:
+    rng, cases, few, drifts = np.random.default_rng(2), {}, [], []  # type: ignore[var-annotated]
+    for _ in range(8):
+        site = sites.car_park(rng)
+        moments = sites.car_drive(site, REAL_SENSORS["lms"], rng, 60)
+        for name, start in (("No initial pose", ()), ("With one", tuple(moments[0].truth))):
+            pipeline = pipeline_for(
+                site.centres, sites.THIN_POLE, min_intensity=1, initial_pose=start
+            )
+            cases.setdefault(name, []).append(localise(pipeline, moments))
+        few += [len(fix.matched) <= 2 for fix in cases["With one"][-1].fixes]
+        end = moments[-1].odometry[-1].transforms[0].transform.translation
+        drifts.append(math.dist((end.x, end.y), moments[-1].truth[:2] - moments[0].truth[:2]))
+    rows = [[name, *figures(each), inside(each)] for name, each in cases.items()]
+    print_table(["Car", *COLUMNS, "Inside 95%"], rows)
+    print(f"Two poles or fewer in {np.mean(few):.0%}; odometry ends {np.mean(drifts):.1f} m off.\n")
+
+
+def starts(count: int = 1000) -> None:
+    waits, wrong = [], 0
+    for site, moments in sites.random_starts(np.random.default_rng(3), count):
+        outcome = localise(pipeline_for(site.centres, sites.REFLECTOR), moments, until=2)
+        waits.append(outcome.posed.argmax() / 10 if outcome.posed.any() else math.inf)
+        wrong += bool(np.any((outcome.distances > 0.2) | (outcome.degrees > 3)))
+    row = [count, f"{np.isfinite(waits).mean():.1%}", f"{np.median(waits):.1f}", wrong]
+    print_table(["Random starts", "Found within 2 s", "Median wait, s", "Wrong"], [row])
+
+
+def scan_times(pipeline: Pipeline, moments: list[Moment]) -> Floats:
+    """The CPU time of each scan."""
+    pipeline.add_transforms(transform("base_link", "laser", (0, 0, 0)), static=True)
+    times = []
+    for moment in moments:
+        for message in moment.odometry:
+            pipeline.add_transforms(message)
+        start = time.process_time()
+        pipeline.push(moment.scan, moment.scan.stamp / 1e9)
+        times.append(time.process_time() - start)
+    return np.array(times)
+
+
+def speed() -> None:
+    rng, rows = np.random.default_rng(4), []
+    for count in (200, 10_000):
+        centres, scene, route = sites.hall(rng, count)
+        moments = list(drive(scene, SENSORS["hokuyo"], route, 5, rng))
+        side = np.arange(math.isqrt(count)) * math.sqrt(sites.AREA_A_POST)
+        grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2) - side.mean()
+        in_grid = list(drive(sites.posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 1, rng))
+        detecting, bare, tracking, searching = math.inf, [], [], []
+        for _ in range(3):
+            detector, start = Detector(), time.process_time()
+            for moment in moments:
+                detector.detect(moment.scan.scan)
+            detecting = min(detecting, (time.process_time() - start) / len(moments))
+            bare.append(scan_times(Pipeline(), moments))
+            tracking.append(scan_times(pipeline_for(centres, sites.REFLECTOR), moments))
+            searching.append(scan_times(pipeline_for(grid), in_grid))
+        added = np.mean((np.min(tracking, axis=0) - np.min(bare, axis=0))[40:])
+        longest = max(np.min(each, axis=0).max() for each in (tracking, searching))
+        times = f"{1e6 * detecting:.0f}", f"{1e6 * added:.0f}", f"{added / detecting:.2f}"
+        rows.append([f"{count:,}", *times, f"{1000 * longest:.1f}"])
+    print_table(["Posts", "Detector, µs", "Tracking adds, µs", "Ratio", "Longest scan, ms"], rows)
+
+
+def dock_errors(
+    scene: Scene,
+    sensor: Sensor,
+    distance: float,
+    count: int,
+    rng: np.random.Generator,
+    **settings: Any,
+) -> Floats:
+    """For each of `count` scans that gives a dock, its error in metres and in degrees."""
+    pipeline, errors = Pipeline(Config(dock_posts=sites.DOCK_POSTS, **settings)), []
+    for index in range(1, count + 1):
+        x, y, yaw = sites.before_dock(rng, distance)
+        scan = StampedScan(index * 10**8, "laser", sensor.scan(scene, rng, (x, y, yaw)))
+        for result in pipeline.push(scan, index / 10):
+            if isinstance(result, Result) and result.dock:
+                pose, true = result.dock.pose, -complex(x, y) * np.exp(-1j * yaw)
+                turn = math.remainder(pose.yaw + yaw, math.tau)
+                errors.append((abs(complex(pose.x, pose.y) - true), abs(math.degrees(turn))))
+    return np.reshape(errors, (-1, 2))
+
+
+def dock(count: int = 200) -> None:
+    rng, rows = np.random.default_rng(5), []
+    for kind, sensors in (("Plain", SENSORS), ("Realistic", REAL_SENSORS)):
+        for radius in (sites.DOCK_POST, 0.0):
+            for distance in (1.5, 1.0, 0.5):
+                errors = dock_errors(
+                    sites.dock_room(),
+                    sensors["rplidar"],
+                    distance,
+                    count,
+                    rng,
+                    expected_radius=radius,
+                )
+                error, turn = np.median(errors, axis=0) if len(errors) else (math.nan, math.nan)
+                found = f"{len(errors) / count:.1%}", f"{1000 * error:.1f}", f"{turn:.2f}"
+                rows.append([kind, radius or "unset", distance, *found, sum(errors[:, 0] > 0.1)])
+    header = "RPLIDAR", "`expected_radius`", "From, m", "Found", "Median, mm", "Median, °", "Wrong"
+    print_table(header, rows)
+
+
+PARTS = {"lab": lab, "hall": hall, "car": car, "starts": starts, "time": speed, "dock": dock}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()  # type: ignore[operator]
