@@ -1,16 +1,17 @@
 """Results as messages, without ROS: each builder is given a way to look up message classes.
 
 Making a message costs several times as much as filling one in, so the builders reuse theirs.
-Publish or serialize what `build` returns before calling it again.
+Publish or serialize each message before asking for the next.
 """
 
 from importlib.resources import files
 
 from circle_fit_ros.messages.circles import CircleBuilder
-from circle_fit_ros.messages.markers import MarkerBuilder, RejectionBuilder
+from circle_fit_ros.messages.markers import MarkerBuilder
 from circle_fit_ros.messages.parts import Lookup
+from circle_fit_ros.messages.publications import Publications
 
-__all__ = ["CircleBuilder", "Lookup", "MarkerBuilder", "RejectionBuilder", "definitions"]
+__all__ = ["CircleBuilder", "Lookup", "MarkerBuilder", "Publications", "definitions"]
 
 
 def definitions() -> dict[str, str]:

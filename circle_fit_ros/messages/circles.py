@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from circle_fit_ros.messages.parts import Lookup, set_time
+from circle_fit_ros.messages.parts import Lookup, set_header, set_time
 
 if TYPE_CHECKING:
     from circle_fit_ros.pipeline import Circle
@@ -22,8 +22,7 @@ class CircleBuilder:
         while len(self._spares) < len(circles):
             self._spares.append(self._new_circle())
         array = self._array
-        set_time(array.header.stamp, stamp)
-        array.header.frame_id = frame
+        set_header(array.header, stamp, frame)
         array.circles = messages = self._spares[: len(circles)]
         for circle, message in zip(circles, messages, strict=True):
             center, velocity = message.center, message.velocity

@@ -1,5 +1,6 @@
 """What the builders share."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,3 +11,12 @@ Lookup = Callable[[str], Callable[..., Any]]
 
 def set_time(time: Any, nanoseconds: int) -> None:
     time.sec, time.nanosec = divmod(nanoseconds, 1_000_000_000)
+
+
+def set_header(header: Any, stamp: int, frame: str) -> None:
+    set_time(header.stamp, stamp)
+    header.frame_id = frame
+
+
+def set_yaw(orientation: Any, yaw: float) -> None:
+    orientation.z, orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)

@@ -1,4 +1,4 @@
-"""Which results are still current, for drivers that send one sweep in several messages."""
+"""Which results are still current, among those of several sensors, layers or sectors."""
 
 import math
 from typing import TYPE_CHECKING, NamedTuple
@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from circle_fit_ros.pipeline import Result
 
-# A sector that is not sent again within either limit has stopped. The count serves equal stamps.
-MAX_AGE = 300_000_000  # ns: a sweep of the slowest sector drivers, several times over
-MAX_SCANS = 64
+# A sector has stopped once it has missed MISSED_SWEEPS, within these bounds.
+MISSED_SWEEPS = 2.5
+LEAST_PATIENCE, MOST_PATIENCE = 300_000_000, 10_000_000_000  # ns
+MAX_SCANS = 1024  # of other sectors, for stamps that stand still
 
 
 class Sector(NamedTuple):
-    frame: str
+    source: str
     middle: float
     half_width: float
 
@@ -21,31 +22,56 @@ class Sector(NamedTuple):
         apart = abs(math.remainder(self.middle - other.middle, math.tau))
         reach = self.half_width + other.half_width
         shared = reach - apart + max(reach - (math.tau - apart), 0)  # on both sides of the lidar
-        return self.frame == other.frame and shared >= min(self.half_width, other.half_width)
+        return shared >= min(self.half_width, other.half_width)
 
 
 def sector_of(result: "Result") -> Sector:
     scan = result.scan
     half_sweep = scan.angle_increment * (len(scan.ranges) - 1) / 2
-    return Sector(result.scan_frame, scan.angle_min + half_sweep, abs(half_sweep))
+    source = f"{result.topic} {result.scan_frame}"
+    return Sector(source, scan.angle_min + half_sweep, abs(half_sweep))
+
+
+class Entry(NamedTuple):
+    """A sector's latest result, and the time and the count of scans at which it came."""
+
+    sector: Sector
+    result: "Result"
+    time: int
+    count: int
+    patience: float
 
 
 class Sectors:
-    """Keeps the latest result of each sector of each frame."""
+    """Keeps the latest result of each sector of each source."""
 
     def __init__(self) -> None:
+        self.patience = 0.0
+        """How long the latest sector may go unrenewed, in nanoseconds."""
+        self._time = 0  # the newest stamp of any source, since their clocks may disagree
         self._count = 0
-        self._latest: list[tuple[int, Sector, Result]] = []
+        self._latest: dict[str, list[Entry]] = {}
 
-    def update(self, result: "Result", sector: Sector) -> "list[Result]":
-        """The results to show, ending with this one."""
-        self._count += 1
-        self._latest = [
-            (count, other, kept)
-            for count, other, kept in self._latest
-            if not (result.restarted or sector.repeats(other))
-            and abs(result.stamp - kept.stamp) <= MAX_AGE
-            and self._count - count <= MAX_SCANS
-        ]
-        self._latest.append((self._count, sector, result))
-        return [kept for _, _, kept in self._latest]
+    def update(self, result: "Result", sector: Sector) -> None:
+        if result.restarted:
+            self._latest, self._time = {}, 0
+        self._time, self._count = max(self._time, result.stamp), self._count + 1
+        kept, period = [], 0
+        for entry in self._latest.pop(sector.source, ()):
+            if sector.repeats(entry.sector):
+                period = result.stamp - entry.result.stamp
+            elif self._is_current(entry):
+                kept.append(entry)
+        self.patience = min(max(MISSED_SWEEPS * period, LEAST_PATIENCE), MOST_PATIENCE)
+        kept.append(Entry(sector, result, self._time, self._count, self.patience))
+        self._latest[sector.source] = kept
+        if len(self._latest) > MAX_SCANS:
+            del self._latest[next(iter(self._latest))]
+
+    def current(self) -> "list[Result]":
+        """The results to show, ending with the latest."""
+        entries = (entry for source in self._latest.values() for entry in source)
+        return [entry.result for entry in entries if self._is_current(entry)]
+
+    def _is_current(self, entry: Entry) -> bool:
+        return self._time - entry.time <= entry.patience and self._count - entry.count <= MAX_SCANS

@@ -1,17 +1,44 @@
 """What the node says about itself, on /diagnostics and in the log."""
 
 import time
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from circle_fit_ros.pipeline import Pipeline, Skip
+from circle_fit_ros.config import Config
+from circle_fit_ros.pipeline import Pipeline, Result, SensorHealth, Skip
+from circle_fit_ros.ros.inputs import LOST_IN_TRANSIT, QUEUE_FULL, SCANS, Feed, Inputs
+from circle_fit_ros.ros.log import FIRST_RESULT, Log
+from circle_fit_ros.ros.watchdog import Watchdog
 
-SILENCE = 3.0  # s without a scan until the node says so
-REPEAT = 10.0  # s between warnings of one kind
+if TYPE_CHECKING:
+    from circle_fit_ros.localisation.results import Fix
+
+OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 OVERLOAD = 0.7  # share of the time spent on scans; rclpy's own work takes the rest
-SCAN_TYPE = "sensor_msgs/msg/LaserScan"
+MOST_NAMED = 3  # faults in one message, or sensors' timings in one status
+LEVELS = {"tracking": OK, "searching": WARN, "coasting": WARN, "lost": ERROR}
+REMEDIES = {
+    QUEUE_FULL: "the node cannot keep up, so the oldest give way",
+    LOST_IN_TRANSIT: "they never arrived; if the driver is reliable, ask for that in qos_overrides",
+}
+
+
+@dataclass
+class Status:
+    """One entry of the report. Without a message, all is well."""
+
+    name: str
+    level: bytes = OK
+    messages: list[str] = field(default_factory=list)
+    values: dict[str, object] = field(default_factory=dict)
+
+    def flag(self, level: bytes, message: str) -> None:
+        self.level = max(self.level, level)
+        self.messages.append(message)
 
 
 @dataclass
@@ -19,123 +46,205 @@ class Period:
     """What has happened since the last report. Times are seconds on the steady clock."""
 
     start: float
-    results_before: int = 0
-    circles_before: int = 0
-    scans: int = 0
+    results: int = 0
+    circles: int = 0
+    docks: int = 0
     busy: float = 0.0
     slowest: float = 0.0
-    skip: Skip | None = None
+    skips: dict[str, Skip] = field(default_factory=dict)  # the last of each topic
 
 
 class Diagnostics:
-    """Watches the scans of one topic."""
+    """Reports on all scans, on each topic if there are several, and on the pose and the dock."""
 
-    def __init__(self, node: Node, pipeline: Pipeline, topic: str) -> None:
-        self._node, self._pipeline, self._topic = node, pipeline, topic
+    def __init__(self, node: Node, pipeline: Pipeline, inputs: Inputs) -> None:
+        self._node, self._pipeline, self._inputs = node, pipeline, inputs
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self._last_heard = time.monotonic()
+        self._log, self._watchdog = Log(node), Watchdog(node)
+        self._period = Period(time.monotonic())
+        self._heard: dict[Feed, int] = {}  # these three as of the last report
+        self._feeds_dropped: dict[Feed, Counter[str]] = {}
+        self._pipeline_dropped: Counter[str] = Counter()
+        self._skips: dict[str, Skip] = {}
+        self._answering = False
         self._busy_since_scan = 0.0
-        self._period = Period(self._last_heard)
-        self._warned: dict[str, float] = {}
-        self._status = DiagnosticStatus.OK, "waiting for the first scan"
+        self._view = ""
+        self._state = ""
 
-    def heard(self) -> None:
-        """Record that a scan has arrived."""
-        self._period.scans += 1
-        self._last_heard, self._busy_since_scan = time.monotonic(), 0.0
-        if self._warned.pop("silence", None):
-            self._node.get_logger().info(f"scans are arriving on {self._topic}")
+    def began(self) -> None:
+        """Record that work on another scan begins."""
+        self._busy_since_scan = 0.0
 
     def worked(self, seconds: float) -> None:
         """Record work on a scan: on its arrival, or later, when its transform comes."""
-        self._busy_since_scan += seconds
         self._period.busy += seconds
+        self._busy_since_scan += seconds
         self._period.slowest = max(self._period.slowest, self._busy_since_scan)
+        for notice in self._pipeline.take_notices():
+            if notice.kind == "new lap":
+                self._log.info(notice.detail)
+            else:
+                self._log.warn(notice.kind, notice.detail)
+        if (fix := self._pipeline.fix) and fix.state != self._state:
+            # Posts go in and out of view all the time, so coasting is not worth a line.
+            if {fix.state, self._state} != {"tracking", "coasting"}:
+                self._log.info(f"localisation: {describe(fix)}")
+            self._state = fix.state
 
     def skipped(self, skip: Skip) -> None:
-        self._period.skip = skip
-        if self._is_due(skip.cause):
-            count = self._pipeline.statistics.skipped[skip.cause]
-            self._node.get_logger().warning(f"skipped a scan ({count} so far): {skip.detail}")
+        self._period.skips[skip.topic] = skip
+        count = self._pipeline.statistics.skipped[skip.cause]
+        source = f" on {skip.topic}" * (len(self._inputs.feeds) > 1 and bool(skip.topic))
+        text = f"skipped a scan{source} ({count} so far): {skip.detail}"
+        self._log.warn(skip.cause + source, text)
+
+    def finished(self, result: Result) -> None:
+        period = self._period
+        period.results += 1
+        period.circles += len(result.circles)
+        period.docks += result.dock is not None
+        if not self._view:
+            self._view = view_frame(result, self._pipeline.config)
+            self._log.info(FIRST_RESULT + self._view)
 
     def report(self) -> None:
         """Publish the period that ends now."""
-        now, statistics = time.monotonic(), self._pipeline.statistics
-        period = self._period
-        self._period = Period(now, statistics.scans, statistics.circles)
-        results = statistics.scans - period.results_before
-        circles = statistics.circles - period.circles_before
-        load = period.busy / (now - period.start)
-        self._judge(period, now, results, load)
-        values = {
-            "topic": self._topic,
-            "scan rate (Hz)": f"{period.scans / (now - period.start):.1f}",
-            "mean processing time (ms)": f"{1e3 * period.busy / max(period.scans, 1):.3f}",
+        period, self._period = self._period, Period(time.monotonic())
+        seconds, config = self._period.start - period.start, self._pipeline.config
+        if period.results or period.skips:  # a short gap between scans leaves these as they were
+            self._skips, self._answering = period.skips, bool(period.results)
+        sensors, feeds = self._pipeline.sensors(), self._expected_feeds()
+        self._watchdog.advance(feeds, sensors)
+        heard = {feed: feed.heard - self._heard.get(feed, 0) for feed in feeds}
+        topics = [
+            self._judge_topic(feed, [s for s in sensors if s.topic == feed.topic], count / seconds)
+            for feed, count in heard.items()
+        ]
+        self._heard = {feed: feed.heard for feed in feeds}
+        self._feeds_dropped = {feed: feed.dropped.copy() for feed in feeds}
+
+        overall = self._judge_all(topics, period.busy / seconds)
+        overall.values |= self._figures(period, sum(heard.values()), seconds)
+        statuses = [overall, *topics] if len(topics) > 1 else [overall]
+        if config.enabled and config.landmark_map:
+            statuses.append(self._judge_localisation())
+        if config.enabled and config.dock_posts:
+            values: dict[str, object] = {"scans with the dock": period.docks}
+            statuses.append(Status("dock", OK, ["seen" if period.docks else "not seen"], values))
+        self._publish(statuses, ", ".join(feed.topic for feed in feeds))
+
+    def _expected_feeds(self) -> list[Feed]:
+        """Someone who names only a cloud has not asked for `scan`, unless it speaks."""
+        config = self._pipeline.config
+        optional = bool(config.cloud_topics) and config.scan_topics == Config.scan_topics
+        return [f for f in self._inputs.feeds if f.heard or not (optional and f.kind is SCANS)]
+
+    def _judge_topic(self, feed: Feed, sensors: list[SensorHealth], rate: float) -> Status:
+        status = Status(feed.topic)
+        if silence := self._watchdog.silence(feed, sensors):
+            status.flag(ERROR, silence)
+            self._log.warn(f"silence {feed.topic}", silence)
+        else:
+            self._log.recover(f"silence {feed.topic}", f"scans are arriving on {feed.topic}")
+            if skip := self._skips.get(feed.topic):
+                status.flag(WARN if self._answering else ERROR, f"skipping scans: {skip.detail}")
+            for limit, count in (feed.dropped - self._feeds_dropped.get(feed, Counter())).items():
+                text = f"dropped {count} scans on {feed.topic} ({limit}): {REMEDIES[limit]}"
+                status.flag(WARN, text)
+                self._log.warn(f"{limit} {feed.topic}", text)
+            for kind, text in self._watchdog.faults(sensors):
+                status.flag(WARN, text)
+                if kind != "clock":  # the pipeline has given notice of that
+                    self._log.warn(f"{kind} {feed.topic}", text)
+        status.values = {
+            "scan rate (Hz)": f"{rate:.1f}",
+            "frame ids": len(sensors),
+            "clock offset (s)": f"{max((s.clock_offset for s in sensors), key=abs, default=0):.2f}",
+            "sweep timing": "; ".join(
+                f"{sensor.frame}: " * (len(sensors) > 1) + sensor.timing
+                for sensor in sensors[:MOST_NAMED]
+            ),
+            **{f"dropped: {limit}": count for limit, count in feed.dropped.items()},
+        }
+        return status
+
+    def _judge_all(self, topics: list[Status], load: float) -> Status:
+        status = Status("scans", values=dict(topics[0].values) if len(topics) == 1 else {})
+        if not self._pipeline.config.enabled:
+            status.flag(OK, "disabled")
+            return status
+        if load > OVERLOAD:
+            status.flag(WARN, f"overloaded: scans take {load:.0%} of the time")
+        # One topic's failure leaves the others at work.
+        failed = all(topic.level == ERROR for topic in topics)
+        for topic in topics:
+            for message in topic.messages:
+                status.flag(ERROR if failed else WARN, message)
+        if skip := self._skips.get(""):
+            status.flag(WARN if self._answering else ERROR, f"skipping scans: {skip.detail}")
+        dropped = self._pipeline.statistics.dropped
+        for limit, count in (dropped - self._pipeline_dropped).items():
+            status.flag(WARN, f"the limit on {limit} dropped {count}")
+        self._pipeline_dropped = dropped.copy()
+        if self._watchdog.paused:
+            status.flag(OK, "paused: /clock stands still")
+        elif not (status.messages or self._answering):
+            status.flag(OK, "waiting for the first scan")
+        return status
+
+    def _figures(self, period: Period, scans: int, seconds: float) -> dict[str, object]:
+        statistics, feeds = self._pipeline.statistics, self._inputs.feeds
+        dropped = sum((feed.dropped for feed in feeds), statistics.dropped)
+        return {
+            "topic": ", ".join(feed.topic for feed in feeds),
+            "scan rate (Hz)": f"{scans / seconds:.1f}",
+            "mean processing time (ms)": f"{1e3 * period.busy / max(scans, 1):.3f}",
             "longest processing time (ms)": f"{1e3 * period.slowest:.3f}",
             "range noise at 1 m (mm)": f"{1e3 * statistics.noise_at(1.0):.1f}",
             "range noise at 5 m (mm)": f"{1e3 * statistics.noise_at(5.0):.1f}",
-            "circles a scan": f"{circles / max(results, 1):.1f}",
+            "circles a scan": f"{period.circles / max(period.results, 1):.1f}",
+            "lap": statistics.restarts + 1,
             "scans processed": statistics.scans,
             "scans skipped": statistics.skipped.total(),
             **{f"skipped: {cause}": count for cause, count in statistics.skipped.items()},
+            **{f"dropped: {limit}": count for limit, count in dropped.items()},
             **{f"rejected: {reason}": count for reason, count in statistics.rejections.items()},
         }
-        level, message = self._status
-        array = DiagnosticArray()
+
+    def _judge_localisation(self) -> Status:
+        if (fix := self._pipeline.fix) is None:
+            return Status("localisation", WARN, ["searching: no scan yet"], {"state": "searching"})
+        if fix.pose is None and not self._watchdog.paused:
+            self._log.warn("localisation", f"no pose: {describe(fix)}")
+        values: dict[str, object] = {
+            "state": fix.state,
+            "pose of": fix.child_frame,
+            "matches": len(fix.matched),
+            "residual (mm)": f"{1e3 * fix.residual:.1f}",
+        }
+        return Status("localisation", LEVELS[fix.state], [describe(fix)], values)
+
+    def _publish(self, statuses: list[Status], hardware: str) -> None:
+        array, node_name = DiagnosticArray(), self._node.get_fully_qualified_name().lstrip("/")
         array.header.stamp = self._node.get_clock().now().to_msg()
-        array.status = [
-            DiagnosticStatus(
-                level=level,
-                name=f"{self._node.get_fully_qualified_name().lstrip('/')}: scans",
-                message=message,
-                hardware_id=self._topic,
-                values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
+        for status in statuses:
+            more = len(status.messages) - MOST_NAMED
+            messages = status.messages[:MOST_NAMED] + [f"and {more} more"] * (more > 0)
+            entry = DiagnosticStatus(
+                level=status.level,
+                name=f"{node_name}: {status.name}",
+                message="; ".join(messages) or "OK",
+                hardware_id=status.name if status.name.startswith("/") else hardware,
+                values=[KeyValue(key=key, value=str(each)) for key, each in status.values.items()],
             )
-        ]
+            array.status.append(entry)
         self._publisher.publish(array)
 
-    def _judge(self, period: Period, now: float, results: int, load: float) -> None:
-        """Update the status. A short gap between scans leaves it as it was."""
-        if not self._pipeline.config.enabled:
-            self._last_heard = now
-            self._status = DiagnosticStatus.OK, "disabled"
-        elif now - self._last_heard >= SILENCE:
-            self._status = DiagnosticStatus.ERROR, self._explain_silence(now)
-            if self._is_due("silence"):
-                self._node.get_logger().warning(self._status[1])
-        elif period.skip:
-            level = DiagnosticStatus.WARN if results else DiagnosticStatus.ERROR
-            self._status = level, f"skipping scans: {period.skip.detail}"
-        elif load > OVERLOAD:
-            self._status = DiagnosticStatus.WARN, "overloaded: old scans are being dropped"
-        elif results:
-            self._status = DiagnosticStatus.OK, "OK"
 
-    def _explain_silence(self, now: float) -> str:
-        node = self._node
-        published = [
-            topic
-            for topic, types in node.get_topic_names_and_types()
-            if SCAN_TYPE in types
-            and any(
-                publisher.topic_type == SCAN_TYPE
-                for publisher in node.get_publishers_info_by_topic(topic)
-            )
-        ]
-        if self._topic in published:
-            advice = "It has a publisher: is the lidar stopped, or the bag paused?"
-        elif published:
-            advice = f"To use another, remap it: --ros-args -r scan:={published[0]}"
-        else:
-            advice = "Is the driver running, with the same ROS_DOMAIN_ID?"
-        return (
-            f"no scan on {self._topic} for {now - self._last_heard:.0f} s. "
-            f"LaserScan topics: {', '.join(published) or 'none'}. {advice}"
-        )
+def describe(fix: "Fix") -> str:
+    return f"{fix.state}: {fix.reason}" if fix.reason else fix.state
 
-    def _is_due(self, kind: str) -> bool:
-        """Throttle by kind. rclpy's throttle is by line, so one cause would hide another."""
-        now = time.monotonic()
-        if due := now - self._warned.get(kind, -REPEAT) >= REPEAT:
-            self._warned[kind] = now
-        return due
+
+def view_frame(result: Result, config: Config) -> str:
+    """The fixed frame in which RViz can show the most."""
+    return (config.map_frame if result.fix and config.publish_tf else result.frame).lstrip("/")

@@ -3,14 +3,20 @@
 import importlib
 from typing import Any
 
-from circle_fit_msgs.msg import CircleArray
+import circle_fit_msgs.msg  # noqa: F401  (fails at once, with advice, if it is not built)
 from rclpy.node import Node
-from visualization_msgs.msg import MarkerArray
+from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from circle_fit_ros.messages import CircleBuilder, MarkerBuilder, RejectionBuilder
-from circle_fit_ros.pipeline import Result
+from circle_fit_ros.config import Config
+from circle_fit_ros.messages.publications import TOPICS, Publications
 
-DEPTH = 50  # reliable, as RViz needs, and deep enough for the burst that one late transform frees
+# All are reliable, as RViz and Nav2 need. Data queues hold a burst of 128 frame ids twice over.
+DATA = QoSProfile(depth=256)
+QOS = {
+    "circles/markers": QoSProfile(depth=10),
+    "circles/rejected": QoSProfile(depth=10),
+    "circles/map": QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL),
+}
 
 
 def message_class(name: str) -> Any:
@@ -18,33 +24,31 @@ def message_class(name: str) -> Any:
     return getattr(importlib.import_module(module.replace("/", ".")), message)
 
 
-class Outputs:
-    """Publishes results: the circles first, and pictures only for a subscriber."""
+class Outputs(Publications):
+    """Publishes results. The topics of a pose or a dock exist only once one is asked for."""
 
     def __init__(self, node: Node) -> None:
-        self._circles = node.create_publisher(CircleArray, "circles", DEPTH)
-        self._tracks = node.create_publisher(CircleArray, "circles/tracked", DEPTH)
-        self._markers = node.create_publisher(MarkerArray, "circles/markers", DEPTH)
-        self._rejected = node.create_publisher(MarkerArray, "circles/rejected", DEPTH)
-        self._circle_builder = CircleBuilder(message_class)
-        self._pictures: dict[Any, MarkerBuilder | RejectionBuilder] = {
-            self._markers: MarkerBuilder(message_class),
-            self._rejected: RejectionBuilder(message_class),
-        }
+        super().__init__(message_class, self._send, self.is_watched)
+        self._node = node
+        self._publishers: dict[str, Any] = {}
 
-    @property
-    def wants_rejections(self) -> bool:
-        return bool(self._rejected.get_subscription_count())
+    def advertise(self, config: Config) -> None:
+        topics = ["circles", "circles/tracked", "circles/poses"]
+        topics += ["circles/markers", "circles/rejected"]
+        if config.landmark_map:
+            topics += ["pose", "circles/matched", "circles/map"] + ["/tf"] * config.publish_tf
+        if config.dock_posts:
+            topics.append("detected_dock_pose")
+        for topic in topics:
+            if topic not in self._publishers:
+                kind, qos = message_class(TOPICS[topic]), QOS.get(topic, DATA)
+                self._publishers[topic] = self._node.create_publisher(kind, topic, qos)
 
-    def publish(self, result: Result) -> None:
-        build = self._circle_builder.build
-        self._circles.publish(build(result.stamp, result.frame, result.circles))
-        if result.tracks is not None:
-            self._tracks.publish(build(result.stamp, result.frame, result.tracks))
-        for publisher, builder in self._pictures.items():
-            if publisher.get_subscription_count():
-                publisher.publish(builder.build(result))
+    def has(self, topic: str) -> bool:
+        return topic in self._publishers
 
-    def clear_pictures(self) -> None:
-        for publisher, builder in self._pictures.items():
-            publisher.publish(builder.clear())
+    def is_watched(self, topic: str) -> bool:
+        return bool(self._publishers[topic].get_subscription_count())
+
+    def _send(self, topic: str, message: Any) -> None:
+        self._publishers[topic].publish(message)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 
 from circle_fit_ros.config import PARAMETERS, Config, Parameter
+from circle_fit_ros.ros.parameter_files import check_files
 
 NAMES = [parameter.name for parameter in PARAMETERS]
 
@@ -43,12 +45,20 @@ def summary(config: Config) -> str:
 
 def declare(node: Node, on_change: Callable[[Config], None]) -> Config:
     """Declare every parameter. Returns the first Config, or raises ValueError with the reason."""
+    # ROS has no empty list, so such a parameter is left unset.
+    defaults = [
+        (list(p.default) or None) if isinstance(p.default, tuple) else p.default for p in PARAMETERS
+    ]
     try:
-        node.declare_parameters("", [(p.name, p.default, describe(p)) for p in PARAMETERS])
+        node.declare_parameters(
+            "", list(zip(NAMES, defaults, map(describe, PARAMETERS), strict=True))
+        )
     except ParameterException as error:
         raise ValueError(str(error)) from None
     config = Config(**{name: node.get_parameter(name).value for name in NAMES})
 
+    for complaint in check_files(sys.argv, node.get_fully_qualified_name()):
+        node.get_logger().warning(complaint)
     # ROS ignores names that it does not know, since one file may serve several nodes.
     for name in node._parameter_overrides.keys() - NAMES:
         for meant in difflib.get_close_matches(name, NAMES, n=1, cutoff=0.8):
@@ -58,10 +68,11 @@ def declare(node: Node, on_change: Callable[[Config], None]) -> Config:
         nonlocal config
         if changes := {each.name: each.value for each in parameters if each.name in NAMES}:
             try:
-                config = dataclasses.replace(config, **changes)
+                changed = dataclasses.replace(config, **changes)
+                on_change(changed)
             except ValueError as error:
                 return SetParametersResult(successful=False, reason=str(error))
-            on_change(config)
+            config = changed
         return SetParametersResult(successful=True)
 
     node.add_on_set_parameters_callback(on_set)

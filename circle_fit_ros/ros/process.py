@@ -4,13 +4,12 @@ import gc
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
-from rclpy.subscription import Subscription
 
 from circle_fit_ros.ros.spinner import Spinner
 
@@ -21,11 +20,11 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 def run(
     make_node: Callable[[], AnyNode],
-    awaited: Callable[[AnyNode], Sequence[Subscription]] = lambda _: (),
+    step: Callable[[AnyNode, Spinner], None] = lambda _, spinner: spinner.spin_once(),
 ) -> None:
     """Spin a node until SIGINT or SIGTERM. A ValueError from `make_node` is a message to the user.
 
-    `awaited` gives the subscriptions that should wake the node just now.
+    `step` is one turn of the loop. It may end the process with `sys.exit`.
 
     rclpy's own handlers shut the context down under a running callback, and a second signal (as
     from Ctrl-C under ros2 launch) interrupts the clean-up. Here a signal only asks the loop to end.
@@ -48,7 +47,7 @@ def run(
     gc.freeze()  # a full collection would walk all that was imported, and delay a scan by 20 ms
     try:
         while not stopping.is_set():
-            spinner.spin_once(awaited(node))
+            step(node, spinner)
         listener.join()  # it may still be waking the spinner
     finally:
         spinner.close()

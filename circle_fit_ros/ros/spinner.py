@@ -14,19 +14,12 @@ from rclpy.subscription import Subscription
 FOREVER = -1
 
 
-def take(subscription: Subscription) -> bool:
-    """Run the callback on the next queued message. Returns whether there was one."""
-    taken = subscription.handle.take_message(subscription.msg_type, False)
-    if taken is not None:
-        subscription.callback(taken[0])
-    return taken is not None
-
-
 def drain(subscription: Subscription) -> None:
     """Run the callback on the queued messages; a queue's worth at most, so that a flood ends."""
-    for _ in range(subscription.qos_profile.depth):
-        if not take(subscription):
+    for _ in range(subscription.qos_profile.depth or 1):
+        if (taken := subscription.handle.take_message(subscription.msg_type, False)) is None:
             return
+        subscription.callback(taken[0])
 
 
 class Spinner:
@@ -40,8 +33,8 @@ class Spinner:
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(node)
 
-    def spin_once(self, awaited: Sequence[Subscription]) -> None:
-        """Sleep until there is work, and do it. Other subscriptions' messages stay in DDS."""
+    def spin_once(self, awaited: Sequence[Subscription] = (), wait: bool = True) -> None:
+        """Do the work that is due, or `wait` for some. Other subscriptions' messages stay put."""
         sizes = len(awaited), 1, len(self._timers), 0, len(self._services), 0
         wait_set = rclpy_implementation.WaitSet(*sizes, self._context.handle)
         wait_set.add_guard_condition(self._alarm.handle)
@@ -51,11 +44,11 @@ class Spinner:
             wait_set.add_timer(timer)
         for service in self._services:
             wait_set.add_service(service)
-        wait_set.wait(FOREVER)
+        wait_set.wait(FOREVER if wait else 0)
 
         for index, subscription in enumerate(awaited):
             if wait_set.is_ready("subscription", index):
-                take(subscription)
+                drain(subscription)
         if wait_set.get_ready_entities("timer") or wait_set.get_ready_entities("service"):
             self._executor.spin_once(0)
 

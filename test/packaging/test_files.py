@@ -18,16 +18,21 @@ def test_generated_files_are_current(path, text):
 
 def test_the_parameter_file_holds_the_defaults():
     values = yaml.safe_load((ROOT / "config/circle_fit.yaml").read_text())["/**"]["ros__parameters"]
-    assert values == vars(Config())
+    assert Config(**values) == Config()
+    assert values.keys() >= {name for name, value in vars(Config()).items() if value != ()}
 
 
-def test_rviz_hears_best_effort_drivers_and_both_marker_topics():
+def test_rviz_hears_best_effort_drivers_and_what_the_node_publishes():
     manager = yaml.safe_load((ROOT / "config/circle_fit.rviz").read_text())["Visualization Manager"]
     topics = [display["Topic"] for display in manager["Displays"] if "Topic" in display]
     assert {topic["Value"]: topic["Reliability Policy"] for topic in topics} == {
         "scan": "Best Effort",
         "circles/markers": "Reliable",
         "circles/rejected": "Reliable",
+        "cloud": "Best Effort",
+        "circles/map": "Reliable",
+        "pose": "Reliable",
+        "detected_dock_pose": "Reliable",
     }
 
 

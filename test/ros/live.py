@@ -1,17 +1,13 @@
 """The real node in another process, and scans and transforms to feed it."""
 
-import math
-
 import numpy as np
 from circle_fit_msgs.msg import CircleArray
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import TransformStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
 
-from circle_fit_ros.messages.parts import set_time
-from circle_fit_ros.ros.simulated_lidar import laser_scan
+from circle_fit_ros.ros.simulated_lidar import laser_scan, link
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, box
 from scripts.live import Network
 
@@ -46,32 +42,33 @@ class Rig(Network):
     def _finish(self):
         try:
             assert self.program.stop() == 0, self.program.log
-            assert "Traceback" not in self.program.log, self.program.log
+            self.log = self.program.log  # outlives the file
+            assert "Traceback" not in self.log, self.log
         finally:
             self.close()
 
     def close(self):
         super().__exit__(None, None, None)
 
-    def watch(self, kind, topic):
+    def watch(self, kind, topic, qos=100):
         """Like `listen`, once the node knows of the subscriber."""
-        messages = self.listen(kind, topic)
+        messages = self.listen(kind, topic, qos)
         self.connect()
         return messages
 
-    def ask(self, scan, *inboxes):
+    def ask(self, scan, *inboxes, on=None):
         """Publish a scan. Returns its CircleArray, once each of `inboxes` has a new message too."""
         counts = [(inbox, len(inbox)) for inbox in (self.circles, *inboxes)]
-        self.scans.publish(scan)
+        (on or self.scans).publish(scan)
         self.wait(lambda: all(len(inbox) > count for inbox, count in counts))
         return self.circles[-1]
 
-    def report(self, condition):
-        """The next diagnostic status that meets the condition, given it and its values."""
+    def report(self, condition, name="scans"):
+        """The next diagnostic status of this name that meets the condition, with its values."""
         self.reports.clear()
 
         def met():
-            statuses = (status for array in self.reports for status in array.status)
+            statuses = (s for array in self.reports for s in array.status if s.name.endswith(name))
             pairs = ((status, {v.key: v.value for v in status.values}) for status in statuses)
             return next((pair for pair in pairs if condition(*pair)), None)
 
@@ -85,12 +82,7 @@ def scan_at(seconds, scene=ROOM, *, sensor="hokuyo", frame="laser", pose=(0, 0, 
 
 
 def transform_at(seconds, parent, child, x=0.0, y=0.0, yaw=0.0):
-    stamped = TransformStamped(child_frame_id=child)
-    stamped.header.frame_id = parent
-    set_time(stamped.header.stamp, round(seconds * SECOND))
-    shift, turn = stamped.transform.translation, stamped.transform.rotation
-    shift.x, shift.y, turn.z, turn.w = x, y, math.sin(yaw / 2), math.cos(yaw / 2)
-    return TFMessage(transforms=[stamped])
+    return TFMessage(transforms=[link(round(seconds * SECOND), parent, child, x, y, yaw)])
 
 
 def assert_shows(array, cylinders):

@@ -1,5 +1,6 @@
 """The message builders, with ROS's own classes."""
 
+import itertools
 import math
 
 import numpy as np
@@ -8,9 +9,17 @@ from rclpy.serialization import deserialize_message, serialize_message
 from visualization_msgs.msg import Marker
 
 from circle_fit_ros import Rejection, Scan
-from circle_fit_ros.messages import CircleBuilder, MarkerBuilder, RejectionBuilder
-from circle_fit_ros.pipeline import Circle, Result
+from circle_fit_ros.localisation.landmarks import LandmarkMap
+from circle_fit_ros.localisation.results import PlanarPose
+from circle_fit_ros.messages import CircleBuilder, MarkerBuilder
+from circle_fit_ros.messages.labels import LETTER_WIDTH, LINE_HEIGHT
+from circle_fit_ros.messages.landmarks import draw_map
+from circle_fit_ros.messages.poses import PoseBuilder
+from circle_fit_ros.messages.rejections import COLORS, RejectionBuilder
+from circle_fit_ros.messages.sectors import MAX_SCANS
+from circle_fit_ros.pipeline import Circle, Pose, Result
 from circle_fit_ros.ros.outputs import message_class
+from circle_fit_ros.tracking.results import Tracks
 from test.ros.live import SECOND
 from test.ros.rviz import picture, shown
 
@@ -20,9 +29,11 @@ CIRCLE = Circle(
 )
 
 
-def result(circles=(), *, stamp=SECOND, sector=(0.0, 360), frame="laser", **fields):
+def result(circles=(), *, stamp=SECOND, sector=(0.0, 360), frame="laser", tracks=None, **fields):
     scan = Scan(np.ones(sector[1] + 1), math.radians(sector[0]), math.radians(1), 0.1, 10)
-    fields = {"tracks": None, "rejections": [], "restarted": False, "pose": None} | fields
+    journal = list(enumerate(tracks or ()))
+    tracked = tracks and Tracks(tracks, [], len(tracks), 0, False, journal, len(tracks))
+    fields = {"tracked": tracked, "rejections": [], "restarted": False, "pose": None} | fields
     return Result(stamp, frame, frame, scan, None, circles=list(circles), **fields)
 
 
@@ -75,8 +86,10 @@ def test_a_track_shows_its_id_velocity_and_uncertainty():
 
     (ellipse,) = shown(array, "uncertainty")
     variances, axes = np.linalg.eigh(np.reshape(COVARIANCE, (3, 3))[:2, :2])
-    diameters = 2 * np.sqrt(variances * -2 * math.log(0.05))
-    assert (ellipse.scale.y, ellipse.scale.x) == pytest.approx(diameters, rel=1e-3)
+    across, along = np.sqrt(variances * -2 * math.log(0.05))
+    assert ellipse.type == Marker.LINE_STRIP and ellipse.points[0] == ellipse.points[-1]
+    reaches = [math.hypot(point.x / along, point.y / across) for point in ellipse.points]
+    assert reaches == pytest.approx([1] * len(reaches), rel=0.02)
     assert math.tan(yaw(ellipse)) == pytest.approx(axes[1, 1] / axes[0, 1])
 
 
@@ -107,15 +120,81 @@ def test_a_full_turn_replaces_the_last_wherever_it_starts(start):
 def test_a_sector_that_stopped_is_erased_even_if_the_stamps_stand_still():
     builder = MarkerBuilder(message_class)
     builder.build(result([CIRCLE], frame="old"))
-    assert [xs(builder.build(result())) for _ in range(100)][-1] == []
+    for _ in range(MAX_SCANS):
+        builder.add(result())
+    assert xs(builder.build(result())) == []
 
 
-def test_each_rejection_shows_its_points_and_its_reason():
+def test_a_slow_lidar_with_a_late_clock_stays_beside_a_fast_one():
+    builder, pictures = MarkerBuilder(message_class), []
+    for tenth in range(40):
+        stamp = 10 * SECOND + tenth * SECOND // 10
+        if tenth % 10 == 0:
+            builder.add(result([CIRCLE._replace(x=2.0)], stamp=stamp - SECOND, frame="rear"))
+        pictures.append(xs(builder.build(result([CIRCLE], stamp=stamp))))
+    assert pictures[10:] == [[1, 2]] * 30
+
+
+def test_markers_outlive_the_gap_between_scans_or_last_for_ever():
+    builder = MarkerBuilder(message_class)
+    assert shown(builder.build(result([CIRCLE])), "circles")[0].lifetime.sec == 2
+    assert shown(builder.build(result([CIRCLE], stamp=3 * SECOND)), "circles")[0].lifetime.sec > 2
+    assert {marker.lifetime.sec for marker in picture(builder.draw(lasting=True))} == {0}
+
+
+def test_labels_cover_neither_their_neighbours_nor_each_other():
+    legs = [CIRCLE._replace(x=x, y=y, radius=0.06) for x in (0.0, 0.2) for y in (0.0, 0.15)]
+    boxes = [(leg.x, leg.y, leg.radius, leg.radius) for leg in legs]
+    for label in shown(MarkerBuilder(message_class).build(result(legs)), "labels"):
+        place = label.pose.position
+        boxes.append((place.x, place.y, 3.5 * LETTER_WIDTH, LINE_HEIGHT))
+    assert len(boxes) == 8
+    for a, b in itertools.combinations(boxes, 2):
+        assert abs(a[0] - b[0]) >= a[2] + b[2] or abs(a[1] - b[1]) >= a[3] + b[3]
+
+
+def rejection(reason, points, probability=0.0):
+    return Rejection(reason, np.array(points), ("blocked", "blocked"), probability=probability)
+
+
+def test_rejections_are_coloured_by_reason_and_only_near_misses_are_labelled():
+    first, second, *_ = COLORS
     wall = np.column_stack([np.linspace(0, 3, 500), np.ones(500)])
-    speck, ends = np.array([[4.0, 5.0]]), ("blocked", "blocked")
-    rejections = [Rejection("a line", wall, ends), Rejection("too few", speck, ends)] * 2
+    rejections = [rejection(first, wall), rejection(second, [[4.0, 5.0]], 0.3)]
     array = sent(RejectionBuilder(message_class).build(result(rejections=rejections)))
-    dots, label, *_ = shown(array, "a line")
-    assert label.text.split() == ["a", "line"] and len(picture(array)) == 8
+    (dots,), (speck, label) = shown(array, first), shown(array, second)
     assert len(dots.points) <= 32 and dots.points[0].x == 0 and dots.points[-1].x > 2.9
-    assert [(p.x, p.y) for p in shown(array, "too few")[0].points] == [(4, 5)]
+    assert [(point.x, point.y) for point in speck.points] == [(4, 5)]
+    assert label.text == f"{second}\np=0.30" and label.color == speck.color != dots.color
+    assert label.pose.position.x - 4 > len(second) * LETTER_WIDTH / 2
+    assert len(set(COLORS.values())) == len(COLORS), "the palette needs more colours"
+
+
+def test_rejections_are_drawn_in_the_target_frame():
+    reason, quarter_turn = next(iter(COLORS)), Pose(10, 0, 0.5, 0, 0, 1, 1)
+    placed = result(frame="odom", pose=quarter_turn, rejections=[rejection(reason, [[4.0, 0]], 1)])
+    placed.scan_frame = "laser"
+    dots, label = picture(RejectionBuilder(message_class).build(placed))
+    assert dots.header.frame_id == label.header.frame_id == "odom"
+    assert (dots.pose.position.x, dots.pose.position.z) == (10, 0.5)
+    assert yaw(dots) == pytest.approx(math.pi / 2) and label.pose.position.y == pytest.approx(4)
+
+
+@pytest.mark.parametrize(("posts", "names"), [(3, 3), (10_000, 0)])
+def test_a_map_is_one_marker_and_names_if_they_are_few(posts, names):
+    centres = np.arange(2.0 * posts).reshape(-1, 2)
+    landmarks = LandmarkMap(list(range(posts)), ["Säule"] * posts, centres, np.zeros(posts))
+    array = draw_map(message_class, landmarks, "map")
+    (dots,) = shown(array, "posts")
+    assert [[point.x, point.y] for point in dots.points] == centres.tolist()
+    assert [marker.text for marker in shown(array, "names")] == ["S?ule"] * names
+    assert (dots.header.frame_id, dots.lifetime.sec) == ("map", 0)
+
+
+def test_a_planar_covariance_lands_on_x_y_and_yaw():
+    pose = sent(
+        PoseBuilder(message_class).robot(SECOND, "map", PlanarPose(1.0, 2.0, 3.0, COVARIANCE))
+    )
+    matrix = pose.pose.covariance.reshape(6, 6)
+    assert tuple(matrix[np.ix_([0, 1, 5], [0, 1, 5])].flat) == COVARIANCE
+    assert np.count_nonzero(matrix) == 9 and yaw(pose.pose) == pytest.approx(3)

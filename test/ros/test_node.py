@@ -8,12 +8,11 @@ import time
 
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
+from geometry_msgs.msg import PoseArray
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 from visualization_msgs.msg import MarkerArray
 
-from circle_fit_ros import Config
-from circle_fit_ros.pipeline import Pipeline
 from scripts.live import Network
 from test.ros.live import EMPTY_ROOM, POSTS, Rig, assert_shows, scan_at, transform_at
 from test.ros.rviz import picture, shown
@@ -27,6 +26,16 @@ def test_every_scan_gets_one_array_with_its_header(qos):
         assert [array.header for array in rig.circles] == [scan.header for scan in scans]
         assert_shows(first, POSTS)
         assert not empty.circles and not rig.tracks
+        assert rig.program.log.count("fixed_frame:=laser\n") == 1
+
+
+def test_the_centres_go_out_as_poses_too():
+    with Rig() as rig:
+        poses = rig.watch(PoseArray, "circles/poses")
+        circles = rig.ask(scan_at(1), poses)
+    assert poses[0].header == circles.header and len(circles.circles) == 2
+    assert [pose.position for pose in poses[0].poses] == [each.center for each in circles.circles]
+    assert {pose.orientation.w for pose in poses[0].poses} == {1}
 
 
 def test_markers_leave_nothing_stale():
@@ -43,13 +52,13 @@ def test_a_missing_pole_is_explained_on_screen():
     with Rig(max_radius=0.2) as rig:
         rejected = rig.watch(MarkerArray, "circles/rejected")
         assert_shows(rig.ask(scan, rejected), POSTS[:1])
-    pipeline = Pipeline(Config(max_radius=0.2))
-    pipeline.explain = True
-    (result,) = pipeline.push(scan, 0)
-    labels = [marker for marker in picture(rejected[-1]) if marker.text]
-    assert [m.text.split() for m in labels] == [r.reason.split() for r in result.rejections]
-    places = [(label.pose.position.x, label.pose.position.y) for label in labels]
-    assert min(math.dist(place, (big.x, big.y)) for place in places) < big.radius + 0.05
+    on_it = {
+        marker.ns
+        for marker in picture(rejected[-1])
+        for point in marker.points
+        if math.dist((point.x, point.y), (big.x, big.y)) < big.radius + 0.05
+    }
+    assert on_it and all("radius" in reason for reason in on_it)
 
 
 MALFORMED = {
@@ -107,7 +116,7 @@ def test_it_listens_to_tf_only_with_a_target_frame_and_to_nothing_when_disabled(
         assert subscribers() == [1, 0, 0]
         rig.tf_static.publish(transform_at(0, "base", "laser"))
         rig.set(target_frame="base")
-        rig.wait(lambda: subscribers() == [1, 1, 1])
+        rig.wait(lambda: subscribers() == [1, 1, 2])
 
         rig.set(enabled=False)
         rig.wait(lambda: subscribers() == [0, 0, 0] and markers)
@@ -117,7 +126,7 @@ def test_it_listens_to_tf_only_with_a_target_frame_and_to_nothing_when_disabled(
         assert not rig.circles
 
         rig.set(enabled=True, transform_timeout=10)
-        rig.wait(lambda: subscribers() == [1, 1, 1])
+        rig.wait(lambda: subscribers() == [1, 1, 2])
         assert rig.ask(scan_at(2)).header.frame_id == "base"
 
 

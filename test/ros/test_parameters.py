@@ -3,16 +3,19 @@
 import math
 
 import pytest
+import rclpy
 from rcl_interfaces.srv import DescribeParameters, GetParameters
 from rclpy.parameter import parameter_value_to_python
+from rclpy.qos import ReliabilityPolicy
 
 from circle_fit_ros.config import PARAMETERS
+from circle_fit_ros.ros.parameter_files import check_files
 from scripts.live import Network
 from scripts.parameters import ROOT
 from test.ros.live import POSTS, Rig, assert_shows, scan_at
 
 NAMES = [parameter.name for parameter in PARAMETERS]
-DEFAULTS = {parameter.name: parameter.default for parameter in PARAMETERS}
+DEFAULTS = {p.name: (list(p.default) or None) if p.is_list else p.default for p in PARAMETERS}
 
 
 def values(network, node="circle_fit"):
@@ -43,6 +46,8 @@ def test_a_bad_value_is_refused_with_the_reason_and_changes_nothing():
             ({"max_radius": math.nan}, "max_radius"),
             ({"max_radius": None}, "must be a number"),
             ({"refine": "yes"}, "true or false"),
+            ({"landmark_map": "no_such.csv"}, "no_such.csv"),
+            ({"scan_topics": ["scan", "no such"]}, "no such"),
             ({"max_radius": 0.2, "sweep_direction": "left"}, "forward, reverse"),
         ]:
             result = rig.set(**changes)
@@ -56,6 +61,7 @@ def test_a_bad_value_is_refused_with_the_reason_and_changes_nothing():
     [
         (["-p", "min_radius:=0.9"], "must be below max_radius"),
         (["-p", "min_probability:=70.0"], "min_probability"),
+        (["-p", "qos_overrides./scan.subscription.reliability:=sure"], "sure"),
         (["--params-file", "no_such_file.yaml"], "no_such_file.yaml"),
     ],
 )
@@ -76,3 +82,38 @@ def test_the_shipped_file_applies_under_a_namespace_and_a_typo_is_pointed_out(tm
         assert values(network, "/robot/front/circle_fit") == DEFAULTS | {"max_radius": 1}
         assert "did you mean 'min_radius'" in program.log
         assert "listening on /robot/front/scan, with max_radius=1.0\n" in program.log
+
+
+FILES = {
+    "/**: {ros__parameters: {track: true}}": "",
+    "robot: {circle_fit: {ros__parameters: {track: true}}}": "",
+    "/**/circle_fit: {ros__parameters: {track: true}}": "",
+    "/*/circle_fit: {ros__parameters: {track: true}}": "",
+    "circle_fit: {ros__parameters: {track: true}}": "no section for this node",
+    "/**/circle_fit_node: {ros__parameters: {track: true}}": "are: /**/circle_fit_node",
+    "/**: {ros__parameters: {port: /dev/ttyUSB0}}": "none of this node's parameters",
+}
+
+
+def test_a_file_is_complained_of_exactly_when_ros_passes_it_over(tmp_path):
+    file = tmp_path / "robot.yaml"
+    arguments = ["--ros-args", "--params-file", str(file)]
+    with Network() as network:
+        for text, complaint in FILES.items():
+            file.write_text(text)
+            options = {"namespace": "robot", "cli_args": arguments, "context": network.node.context}
+            node = rclpy.create_node("circle_fit", **options)
+            applied = node.declare_parameter("track", False).value
+            node.destroy_node()
+            said = "".join(check_files(arguments, "/robot/circle_fit"))
+            assert applied == (not said) and complaint in said, text
+        program = network.start("circle_fit_node", *arguments)
+        network.wait(lambda: f"IGNORING {file}" in program.log)
+
+
+def test_qos_overrides_apply_to_the_inputs():
+    wanted = {"qos_overrides./scan.subscription.reliability": "reliable"}
+    with Rig(**wanted) as rig:
+        (endpoint,) = rig.node.get_subscriptions_info_by_topic("/scan")
+        assert endpoint.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+        assert_shows(rig.ask(scan_at(1)), POSTS)

@@ -30,12 +30,14 @@ def test_the_driver_dies_and_returns():
 def test_the_beam_count_and_the_frame_change_mid_stream():
     with Rig() as rig:
         markers = rig.watch(MarkerArray, "circles/markers")
-        streams = [("hokuyo", "laser"), ("ld19", "laser"), ("sick", "/other"), ("hokuyo", "laser")]
+        streams = [("hokuyo", "laser"), ("sick", "/other"), ("ld19", "laser")]
         for seconds, (sensor, frame) in enumerate(streams, 1):
             array = rig.ask(scan_at(seconds, sensor=sensor, frame=frame), markers)
             assert array.header.frame_id == frame
             assert_shows(array, POSTS)
-            assert [m.header.frame_id for m in shown(markers[-1], "circles")] == [frame] * 2
+            assert [m.header.frame_id for m in shown(markers[-1], "circles")] == [
+                frame.strip("/")
+            ] * 2
 
 
 def test_parameters_change_while_scans_stream():
@@ -63,7 +65,9 @@ def test_a_node_that_falls_behind_drops_the_old_scans():
         for scan.header.stamp.nanosec in range(200):
             rig.scans.publish(scan)
         rig.wait(lambda: rig.circles and rig.circles[-1].header == scan.header)
-        assert len(rig.circles) < 200
+        _, values = rig.report(lambda _, values: "dropped: input queue" in values)
+        lost = sum(int(count) for key, count in values.items() if key.startswith("dropped"))
+        assert len(rig.circles) + lost == 200 and "cannot keep up" in rig.program.log
 
 
 def test_two_namespaced_nodes_serve_two_lidars():

@@ -1,0 +1,85 @@
+"""Starts a paused `ros2 bag play` once the node and RViz are there to hear it."""
+
+import math
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from circle_fit_msgs.msg import CircleArray
+from rcl_interfaces.srv import ListParameters
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from rosbag2_interfaces.srv import Pause, Resume
+
+from circle_fit_ros.ros.log import FIRST_RESULT
+from circle_fit_ros.ros.process import STOP_SIGNALS
+
+SETTLE = 0.5  # s for two nodes that this one can see to find each other too
+RESULT_PATIENCE = 10.0  # s of playing with no result, after which RViz is not waited for
+RVIZ_PATIENCE = 30.0  # s
+
+
+class Conductor(Node):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("replay_conductor")
+        self._results: list[Any] = []
+        self.create_subscription(CircleArray, "circles", self._results.append, 1)
+
+    def conduct(self) -> None:
+        with_node = self.declare_parameter("with_node", True).value
+        resume = self._connect(Resume, "/rosbag2_player/resume")
+        pause = self._connect(Pause, "/rosbag2_player/pause")
+        if with_node:  # it answers only once it has subscribed
+            self._connect(ListParameters, "circle_fit/list_parameters")()
+        self._wait(SETTLE)
+        resume()
+        # RViz needs its frame to start, and the first result names that.
+        with_rviz = self.declare_parameter("with_rviz", False).value
+        if with_rviz and self._wait(RESULT_PATIENCE, lambda: self._results):
+            pause()
+            if not with_node:
+                self.get_logger().info(FIRST_RESULT + self._results[0].header.frame_id)
+            markers = self.resolve_topic_name("circles/markers")
+            self._wait(RVIZ_PATIENCE, lambda: self.count_subscribers(markers))
+            self._wait(SETTLE)
+            resume()
+
+    def _connect(self, kind: Any, service: str) -> Callable[[], None]:
+        """Wait for a service. Returns a function that calls it and waits for the answer."""
+        client = self.create_client(kind, service)
+        self._wait(math.inf, client.service_is_ready)
+
+        def call() -> None:
+            # An answer is lost if discovery is still under way, and the bag may have ended.
+            while not self._wait(2 * SETTLE, client.call_async(kind.Request()).done):
+                if not client.service_is_ready():
+                    return
+
+        return call
+
+    def _wait(self, seconds: float, condition: Callable[[], object] = bool) -> bool:
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            rclpy.spin_once(self, timeout_sec=0.05)
+        return bool(condition())
+
+
+def main() -> None:
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    conductor = Conductor()
+
+    def stop(*_: object) -> None:
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # Ctrl-C under launch sends two
+        sys.exit()
+
+    for each in STOP_SIGNALS:
+        signal.signal(each, stop)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    try:
+        conductor.conduct()
+    finally:
+        conductor.destroy_node()
+        rclpy.try_shutdown()
