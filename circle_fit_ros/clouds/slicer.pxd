@@ -1,24 +1,31 @@
 cimport cython
 
-cdef float SURFACE, RING_RISE
+cdef float SURFACE, GRAZING, UPRIGHT, RING_RISE
 
 @cython.final
 cdef class Slicer:
     cdef Py_ssize_t bins
-    cdef const float[::1] reach, bearing, z
+    cdef const float[::1] x, y, z, reach, bearing
+    cdef float per_x, per_y, level, bottom, growth
     cdef int[::1] cell_of, count, chosen, behind
-    cdef float[::1] nearest
+    cdef float[::1] nearest, lowest, highest
 
+    @cython.locals(floor=float)
+    cdef inline float height(self, Py_ssize_t point) noexcept
+    cdef inline float least_height(self, Py_ssize_t point) noexcept
     @cython.locals(
         i=Py_ssize_t, edge=Py_ssize_t, row=int, column=int, cell=int, bins=int, height=float,
-        reach=float, per_x=float, per_y=float, level=float, bottom=float, growth=float,
-        top=float, per_radian=float, least=float, most=float,
+        reach=float, per_radian=float, least=float, most=float,
     )
-    cdef void assign(
-        self, const float[::1] x, const float[::1] y, const float[::1] edges, object layout,
-        float low, float high
-    ) except *
-    @cython.locals(i=Py_ssize_t, cell=int, other=int)
+    cdef void assign(self, const float[::1] edges, float top, float low, float high) except *
+    @cython.locals(
+        cell=Py_ssize_t, start=Py_ssize_t, ground=Py_ssize_t, point=int, grazes=bint, rises=bint
+    )
+    cdef void drop_ground(self) noexcept
+    @cython.locals(above=Py_ssize_t, goes_on=bint)
+    cdef float top_of(self, Py_ssize_t cell) noexcept
+    cdef bint is_joined(self, Py_ssize_t cell, Py_ssize_t other) noexcept
+    @cython.locals(i=Py_ssize_t, cell=int)
     cdef void choose(self) noexcept
     @cython.locals(
         cell=Py_ssize_t, row=Py_ssize_t, start=Py_ssize_t, last=Py_ssize_t, left=Py_ssize_t,

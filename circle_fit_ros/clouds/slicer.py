@@ -21,6 +21,8 @@ else:
     from cython.cimports.libc.math import fabs, pi
 
 SURFACE = 0.12  # m behind the nearest point, within which another is on the same surface
+# Ground comes within this (m) of the least height that counts, and never rises by this in a cell.
+GRAZING, UPRIGHT = 0.015, 0.04
 RING_RISE = 0.06  # m; the most that one ring climbs on its way round a cylinder
 
 
@@ -28,17 +30,22 @@ class Slicer:
     """`points` are (3, n) and upright. Only those with a z from `low` to `high` count."""
 
     def __init__(self, points: Floats, layout: Layout, low: float, high: float) -> None:
-        x, y, self.z = points
+        x, y, z = points
+        self.x, self.y, self.z = x, y, z
+        self.per_x, self.per_y, self.level = layout.floor
+        self.bottom, self.growth = layout.bottom, CLEARANCE_GROWTH
         with np.errstate(all="ignore"):
             self.reach, self.bearing = np.sqrt(x * x + y * y), np.arctan2(y, x)
         self.bins = layout.bins
         cells = (len(layout.edges) + 1) * layout.bins
         self.cell_of = np.empty(len(x), np.intc)
-        self.nearest = np.full(cells, np.inf, np.float32)
+        self.nearest, self.lowest = np.full((2, cells), np.inf, np.float32)
+        self.highest = np.full(cells, -np.inf, np.float32)
         self.count = np.zeros(cells, np.intc)
         self.chosen, self.behind = np.full((2, cells), -1, np.intc)
-        self.assign(x, y, layout.edges, layout, low, high)
+        self.assign(layout.edges, layout.top, low, high)
         self.choose()
+        self.drop_ground()
         self.settle_edges()
         self.rejoin_rings()
 
@@ -48,20 +55,23 @@ class Slicer:
         ranges = np.where(chosen < 0, np.float32(np.inf), np.take(self.reach, chosen))
         return chosen, ranges, np.take(self.bearing, chosen)
 
-    def assign(
-        self, x: Floats, y: Floats, edges: Floats, layout: Layout, low: float, high: float
-    ) -> None:
+    def height(self, point: int) -> float:
+        floor = self.per_x * self.x[point] + self.per_y * self.y[point] + self.level
+        return float(self.z[point] - floor)
+
+    def least_height(self, point: int) -> float:
+        return float(self.bottom + self.growth * self.reach[point])
+
+    def assign(self, edges: Floats, top: float, low: float, high: float) -> None:
         """Finds each point's cell, and each cell's nearest range."""
-        per_x, per_y, level = layout.floor
-        bottom, growth, top = layout.bottom, CLEARANCE_GROWTH, layout.top
         bins, least, most = self.bins, NEAREST, FARTHEST
         per_radian = bins / (2 * pi)
-        for i in range(len(x)):
-            reach, height = self.reach[i], self.z[i] - (per_x * x[i] + per_y * y[i] + level)
+        for i in range(len(self.z)):
+            reach, height = self.reach[i], self.height(i)
             self.cell_of[i] = -1
             if not (least < reach < most and low <= self.z[i] <= high):
                 continue
-            if not bottom + growth * reach < height < top:
+            if not self.least_height(i) < height < top:
                 continue
             row = 0
             for edge in range(len(edges)):
@@ -78,13 +88,35 @@ class Slicer:
                 continue
             if self.reach[i] <= self.nearest[cell] + SURFACE:
                 self.count[cell] += 1
-                other = self.chosen[cell]
-                if other < 0 or self.z[i] < self.z[other]:
-                    self.chosen[cell] = i
-            else:
-                other = self.behind[cell]
-                if other < 0 or self.reach[i] < self.reach[other]:
-                    self.behind[cell] = i
+                self.highest[cell] = max(self.highest[cell], self.z[i])
+                self.chosen[cell] = i if self.z[i] < self.lowest[cell] else self.chosen[cell]
+                self.lowest[cell] = min(self.lowest[cell], self.z[i])
+            elif self.behind[cell] < 0 or self.reach[i] < self.reach[self.behind[cell]]:
+                self.behind[cell] = i
+
+    def drop_ground(self) -> None:
+        """Takes out of the lowest slice the humps that uneven ground pushes up into it."""
+        start, grazes, rises = 0, False, False
+        for cell in range(self.bins):
+            point = self.chosen[cell]
+            if point >= 0:
+                grazes |= self.height(point) < self.least_height(point) + GRAZING
+                rises |= self.top_of(cell) > self.z[point] + UPRIGHT
+            if cell + 1 < self.bins and self.is_joined(cell, cell + 1):
+                continue
+            if grazes and not rises:
+                for ground in range(start, cell + 1):
+                    self.chosen[ground], self.count[ground] = self.behind[ground], 0
+            start, grazes, rises = cell + 1, False, False
+
+    def top_of(self, cell: int) -> float:
+        """The z that a cell's surface reaches, in this slice or the next."""
+        above = cell + self.bins
+        goes_on = above < len(self.count) and self.is_joined(cell, above)
+        return float(self.highest[above if goes_on else cell])
+
+    def is_joined(self, cell: int, other: int) -> bool:
+        return fabs(self.nearest[cell] - self.nearest[other]) < SURFACE
 
     def settle_edges(self) -> None:
         """Gives a cell that an object covers less than half of to what lies behind.
@@ -134,6 +166,6 @@ class Slicer:
     def is_grazed(self, cell: int, inner: int, outer: int) -> bool:
         return bool(
             2 * self.count[cell] < self.count[inner]
-            and fabs(self.nearest[cell] - self.nearest[inner]) < SURFACE
+            and self.is_joined(cell, inner)
             and self.nearest[outer] > self.nearest[cell] + SURFACE
         )

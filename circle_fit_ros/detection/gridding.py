@@ -37,8 +37,7 @@ def grid_of(points: NDArray[np.float64], nearest: float) -> Grid:
     bearings = np.arctan2(y[source], x[source])
     order = np.argsort(bearings, kind="stable")
     source, bearings = source[order], bearings[order]
-    step = _step(np.diff(bearings))
-    beams = _beams(bearings, step)
+    step, beams = _beams(bearings - bearings[0], _step(np.diff(bearings)))
 
     # Several points on one beam are echoes of one ray, of which a scan holds the nearest.
     if not np.diff(beams).all():
@@ -64,15 +63,21 @@ def _step(gaps: NDArray[np.float64]) -> float:
     if not len(gaps):
         return USUAL_STEP
     rough = gaps[len(gaps) // 4]
-    return float(gaps[(gaps > rough / 2) & (gaps < rough * 1.6)].mean())
+    single = gaps[(gaps > rough / 2) & (gaps < rough * 1.6)]
+    # If nearly all agree, the odd one is the seam of a full turn, and would spoil the mean.
+    even = single[np.abs(single - rough) < EVEN * rough]
+    return float((even if len(even) > 0.9 * len(single) else single).mean())
 
 
-def _beams(bearings: NDArray[np.float64], step: float) -> NDArray[np.intp]:
-    """Each bearing's beam, from 0. Counting gap by gap follows a head that turns unevenly."""
-    turned = (bearings - bearings[0]) / step
-    counted = np.cumsum(np.rint(np.diff(turned, prepend=0)))
-    fits = np.ptp(turned - counted) < 1.9  # a Scan's offsets reach one step either way
-    return np.asarray(counted if fits else np.rint(turned), np.intp)
+def _beams(turned: NDArray[np.float64], step: float) -> tuple[float, NDArray[np.intp]]:
+    """The angle between beams, and the beam of each of these rising angles from 0."""
+    gaps = np.diff(turned, prepend=0)
+    beams = np.cumsum(np.rint(gaps / step))
+    if np.ptp(turned / step - beams) > 1.9:  # a Scan's offsets reach one step either way
+        # The head turns unevenly. Beams as close as its closest rays lose none of them.
+        step = max(float(gaps[gaps > step / 2].min()), FINEST_STEP)
+        beams = np.rint(turned / step)
+    return step, beams.astype(np.intp)
 
 
 def _with_copies_equal(ranges: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from circle_fit_ros.detection.results import Detection
+from circle_fit_ros.frames.clock import SECOND
 from circle_fit_ros.geometry.pose import Pose
 
+LONGEST_DELAY = 5 * SECOND  # stamps that are further behind come from a wrong clock
 SAME_PLACE = 0.1  # m
 MAX_PLACES = 4096
 DECISIVE = 3  # more circles for one reading than for the other

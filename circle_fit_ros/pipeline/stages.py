@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.scan import ScanError
 from circle_fit_ros.frames.buffer import TransformBuffer, frame_name
-from circle_fit_ros.frames.lateness import places_of
+from circle_fit_ros.frames.lateness import LONGEST_DELAY, places_of
 from circle_fit_ros.frames.locator import Locator
 from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.pipeline.inputs import StampedScan
@@ -85,8 +85,8 @@ class Stages:
         if not (stamp and job.ahead and self.fixed_frame):
             return stamp
         corrected = stamp - job.ahead
-        if job.ahead > 0:
-            return corrected  # no scan arrives before it is taken
+        if not -LONGEST_DELAY < job.ahead < 0:
+            return corrected  # no scan arrives before it is taken, or that long after
         if not lateness.is_decided:
             self._lap.has_late_sensor = True
             locator = Locator(self._transforms, self.fixed_frame, findings.frame)

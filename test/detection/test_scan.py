@@ -36,6 +36,10 @@ def test_codes_are_no_returns_even_without_limits(code):
     assert Scan([1.0, code, 2.0], 0, 0.1).usable().tolist() == [True, False, True]
 
 
+def test_a_range_max_left_at_zero_is_no_limit():
+    assert_same(Scan(SCAN.ranges, -math.pi, STEP, 0.15, 0.0))
+
+
 def test_negative_increment():
     assert_same(Scan(SCAN.ranges[::-1], math.pi - STEP, -STEP, 0.05, 4.2))
 

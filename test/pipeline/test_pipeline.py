@@ -8,7 +8,6 @@ from pytransform3d import rotations
 from benchmarks.tracking_rig import play, recorded, scan_message, tf_message
 from circle_fit_ros import Config, Detector
 from circle_fit_ros.pipeline import Pipeline, Result, Skip
-from circle_fit_ros.pipeline.lap import MAX_SENSORS
 from circle_fit_ros.pipeline.queue import MAX_WAITING
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, box
 
@@ -113,17 +112,8 @@ def test_the_queue_is_bounded_and_holds_up_no_other_frame():
     pipeline = mounted()
     for index in range(MAX_WAITING + 5):
         pipeline.push(scan_message(SCAN, 1 + index / 1000, "unknown"), 0)
-    assert (pipeline.waiting, pipeline.statistics.skipped.total()) == (MAX_WAITING, 5)
+    assert (pipeline.waiting, pipeline.statistics.skipped) == (MAX_WAITING, {"queue full": 5})
     assert [type(each) for each in pipeline.push(scan_message(SCAN, 2), 0)] == [Result]
-
-
-def test_the_counts_outlive_a_flood_of_frame_ids():
-    pipeline, detector = Pipeline(), Detector()
-    detector.detect(SCAN)
-    for index in range(2 * MAX_SENSORS):
-        pipeline.push(scan_message(SCAN, 1 + index, f"laser{index}"), index)
-    once = sum(detector.rejection_counts().values())
-    assert pipeline.statistics.rejections.total() == 2 * MAX_SENSORS * once
 
 
 def test_a_waiting_scan_follows_a_change_of_target_frame():

@@ -115,3 +115,47 @@ def test_two_sensors_may_disagree_about_the_time():
     stamps = 5 + np.arange(12) / 10 - 3 * (np.arange(12) % 2)
     results = run(Config(), stamped(stamps, ("front", "rear")))
     assert not any(result.restarted for result in results[2:])
+
+
+@pytest.mark.parametrize("config", [Config(track=True), IN_ODOM])
+@pytest.mark.parametrize("error", [-0.7, -4.9, 0.7, 1e6])
+@pytest.mark.parametrize("wild", [[7], [6, 7, 8], [5, 8], [11]])
+def test_wild_stamps_begin_no_lap(config, error, wild):
+    stamps = 5 + np.arange(12) / 10
+    stamps[wild] += error
+    pipeline = Pipeline(config)
+    pipeline.add_transforms(tf_message("odom", "laser", 0), static=True)
+    results = play(pipeline, stamped(stamps))
+    assert {result.lap for result in results} == {1}
+    assert all([track.id for track in result.tracks] == [1, 2] for result in results[4:])
+    if config.target_frame:
+        assert pipeline.statistics.skipped == {"wild stamp": len(wild)}
+    else:
+        assert [result.stamp / 1e9 for result in results] == pytest.approx(stamps)
+        assert [notice.kind for notice in pipeline.take_notices()] == ["wild stamp"] * len(wild)
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_wild_stamp_among_the_very_first_begins_no_lap(index):
+    stamps = 5 + np.arange(12) / 10
+    stamps[index] += 1000
+    results = run(Config(), stamped(stamps))
+    assert [result.lap for result in results] == [1] * 12
+
+
+def test_a_gap_in_the_stamps_loses_nothing():
+    stamps = 5 + np.arange(12) / 10 + 60 * (np.arange(12) > 5)
+    results = run(Config(), stamped(stamps))
+    assert [(each.stamp / 1e9, each.lap) for each in results] == [(s, 1) for s in stamps]
+
+
+def test_a_seek_back_begins_a_lap_that_is_told_and_keeps_its_own_inventory():
+    pipeline = Pipeline(IN_ODOM)
+    pipeline.add_transforms(tf_message("odom", "laser", 0), static=True)
+    lap = stamped(5 + np.arange(12) / 10)
+    results = play(pipeline, lap + [(now + 1, *rest) for now, *rest in lap[2:]])
+    assert [result.lap for result in results] == [1] * 12 + [2] * 10
+    (notice,) = pipeline.take_notices()
+    assert (notice.kind, notice.stamp) == ("new lap", 5_200_000_000)
+    assert "back by 0.9 s" in notice.detail
+    assert {lap: len(rows) for lap, rows in pipeline.inventory().items()} == {1: 2, 2: 2}
