@@ -19,14 +19,17 @@ from rosbags.rosbag2 import CompressionMode, StoragePlugin, Writer
 from rosbags.rosbag2.storage_sqlite3 import Sqlite3Writer
 from rosbags.typesys import get_types_from_msg
 
-from circle_fit_ros.messages import CircleBuilder, MarkerBuilder, definitions
-from circle_fit_ros.offline.recording import Kind
+from circle_fit_ros.messages import Publications, definitions
+from circle_fit_ros.offline.topics import SENSOR_KINDS, Kind, absolute
 from circle_fit_ros.offline.typestore import TYPES, constructor
-from circle_fit_ros.pipeline import Result
+from circle_fit_ros.pipeline import Pipeline, Result
 
+_WATCHED = ("circles/tracked", "circles/markers")  # of the topics that need a subscriber
+_PICTURE_PERIOD = 20_000_000  # ns; the results of a burst of scans share one picture
+_LATCHED = ("/tf_static", "/circles/map")
 _UNSET = QosTime(0, 0)
 # Listeners ask for transient local, and may join after several nodes' transforms were played.
-_STATIC_QOS = Qos(
+_LATCHED_QOS = Qos(
     history=QosHistory.KEEP_LAST,
     depth=100,
     reliability=QosReliability.RELIABLE,
@@ -50,7 +53,7 @@ class _SqliteWriter(Sqlite3Writer):
 class BagWriter:
     """Writes a rosbag2 folder, of MCAP or of sqlite3, which Humble plays with no plugin."""
 
-    def __init__(self, path: Path, scan_topic: str, mcap: bool) -> None:
+    def __init__(self, path: Path, mcap: bool, pipeline: Pipeline) -> None:
         for name, text in definitions().items():
             TYPES.register(get_types_from_msg(text, name))
         plugin = StoragePlugin.MCAP if mcap else StoragePlugin.SQLITE3
@@ -61,30 +64,50 @@ class BagWriter:
             StoragePlugin.SQLITE3: _SqliteWriter,
         }
         self._writer.open()
-        self._scan_topic = f"/{scan_topic.lstrip('/')}"
+        self._pipeline = pipeline
         self._connections: dict[str, Connection] = {}
-        self._circles = CircleBuilder(constructor)
-        self._markers = MarkerBuilder(constructor)
+        self._results = Publications(constructor, self._write, _WATCHED.__contains__, lasting=True)
         self._time = 0
+        self._undrawn: int | None = None  # The time of the first result that is in no picture yet.
 
-    def copy(self, time: int, kind: Kind, message: Any) -> None:
+    def copy(self, time: int, kind: Kind, topic: str, message: Any) -> None:
         """Write an input, without the leading slashes of ROS 1's frames, which tf2 refuses."""
+        if self._undrawn is not None and abs(time - self._undrawn) >= _PICTURE_PERIOD:
+            self._draw()
         self._time = time
-        for stamped in [message] if kind is Kind.SCAN else message.transforms:
-            stamped.header.frame_id = stamped.header.frame_id.lstrip("/")
-            if kind is not Kind.SCAN:
-                stamped.child_frame_id = stamped.child_frame_id.lstrip("/")
-        self._write(self._scan_topic if kind is Kind.SCAN else f"/{kind.value}", message)
+        if not self._connections and self._pipeline.landmarks:
+            self._results.show_map(self._pipeline.landmarks, self._pipeline.config.map_frame)
+        if kind in SENSOR_KINDS:
+            if (frame := message.header.frame_id).startswith("/"):
+                # A copy, since the pipeline may still hold the message.
+                header = replace(message.header, frame_id=frame.lstrip("/"))
+                message = replace(message, header=header)
+            self._write(topic, message)
+            return
+        for link in message.transforms:
+            link.header.frame_id = link.header.frame_id.lstrip("/")
+            link.child_frame_id = link.child_frame_id.lstrip("/")
+        config = self._pipeline.config
+        if config.landmark_map and config.publish_tf:
+            # A frame can have one parent, so our map-to-odom replaces the recorded one.
+            others = [
+                each for each in message.transforms if each.child_frame_id != config.odom_frame
+            ]
+            message = replace(message, transforms=others)
+        if message.transforms:
+            self._write(kind.value, message)
 
     def add(self, result: Result) -> None:
         """Write a result, at the time of the input that completed it."""
-        result = replace(result, frame=result.frame.lstrip("/"))
-        for topic, circles in ("/circles", result.circles), ("/circles/tracked", result.tracks):
-            if circles is not None:
-                self._write(topic, self._circles.build(result.stamp, result.frame, circles))
-        self._write("/circles/markers", self._markers.build(result))
+        if result.frame.startswith("/"):
+            result = replace(result, frame=result.frame.lstrip("/"))
+        self._results.add(result, self._pipeline.config)
+        if self._undrawn is None:
+            self._undrawn = self._time
 
     def finish(self, damage: str) -> None:
+        if self._undrawn is not None:
+            self._draw()
         if damage:
             self._writer.set_custom_data("partial", damage)
         self._writer.close()
@@ -92,10 +115,14 @@ class BagWriter:
     def close(self) -> None:
         self._writer.abort()
 
+    def _draw(self) -> None:
+        self._results.draw()
+        self._undrawn = None
+
     def _write(self, topic: str, message: Any) -> None:
-        name = message.__msgtype__
+        topic, name = absolute(topic), message.__msgtype__
         if topic not in self._connections:
-            qos = [_STATIC_QOS] if topic == "/tf_static" else []
+            qos = [_LATCHED_QOS] if topic in _LATCHED else []
             self._connections[topic] = self._writer.add_connection(
                 topic, name, typestore=TYPES, offered_qos_profiles=qos
             )

@@ -1,7 +1,7 @@
 """A simulated recording: a robot drives a small loop in a room."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +9,15 @@ import numpy as np
 
 from circle_fit_ros import Scan
 from circle_fit_ros.messages.parts import set_time
-from circle_fit_ros.offline.recording import Kind, Message
+from circle_fit_ros.offline.recording import Messages
+from circle_fit_ros.offline.topics import Kind
 from circle_fit_ros.offline.typestore import LASER_SCAN, TF_MESSAGE, constructor
+from circle_fit_ros.offline.window import WHOLE, Window
 from circle_fit_ros.simulation import SENSORS, demo_room
 
 _SENSOR = SENSORS["ld19"]
+_PERIOD = round(1e9 / _SENSOR.rate)
+_TOPIC = "/scan"
 _SCANS = 200
 _LOOP_RADIUS = 0.4  # m
 
@@ -28,6 +32,8 @@ def scan_message(stamp: int, frame: str, scan: Scan) -> Any:
         range_max=scan.range_max,
         ranges=scan.ranges,
     )
+    if scan.intensities is not None:
+        message.intensities = np.asarray(scan.intensities, np.float32)
     message.header.frame_id = frame
     set_time(message.header.stamp, stamp)
     return message
@@ -47,21 +53,33 @@ class Demo:
     """Scans in `laser`, which TF links to `base_link` and `odom`."""
 
     name = "the simulated demo"
-    topic = "/scan"
+    repeats = 0
+    start = _PERIOD
 
     def __init__(self) -> None:
         self.files: list[Path] = []
+        self.sensors = {_TOPIC: Kind.SCAN}
+        self.damage: list[str] = []
         self.progress = 0.0
 
-    def messages(self, transforms: bool) -> Generator[Message, None, None]:
+    def only_topic(self) -> str:
+        return _TOPIC
+
+    def messages(self, topics: Sequence[str], transforms: bool, window: Window = WHOLE) -> Messages:
+        for time, kind, topic, message in self._drive():
+            if time > window.last:
+                return
+            if (topic in topics if kind is Kind.SCAN else transforms) and window.wants(time, kind):
+                yield time, kind, topic, message
+
+    def _drive(self) -> Messages:
         room, rng = demo_room(), np.random.default_rng(0)
-        period = round(1e9 / _SENSOR.rate)
-        if transforms:
-            yield period, Kind.TF_STATIC, tf_message(period, "base_link", "laser", 0.0, 0.0, 0.0)
+        mount = tf_message(_PERIOD, "base_link", "laser", 0.0, 0.0, 0.0)
+        yield _PERIOD, Kind.TF_STATIC, "/tf_static", mount
         for index in range(1, _SCANS + 1):
             self.progress = index / _SCANS
-            time, yaw = index * period, math.tau * self.progress
+            time, yaw = index * _PERIOD, math.tau * self.progress
             pose = _LOOP_RADIUS * math.sin(yaw), _LOOP_RADIUS * (1 - math.cos(yaw)), yaw
-            if transforms:
-                yield time, Kind.TF, tf_message(time, "odom", "base_link", *pose)
-            yield time, Kind.SCAN, scan_message(time, "laser", _SENSOR.scan(room, rng, pose))
+            yield time, Kind.TF, "/tf", tf_message(time, "odom", "base_link", *pose)
+            scan = _SENSOR.scan(room, rng, pose)
+            yield time, Kind.SCAN, _TOPIC, scan_message(time, "laser", scan)

@@ -1,7 +1,9 @@
 """What the command reports in one line."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+
+Warn = Callable[[str], None]  # Tells the user one line, and lets the work go on.
 
 
 class CommandError(ValueError):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import mkdtemp
 
+from circle_fit_ros.offline.bag import STORAGE_FILE
 from circle_fit_ros.offline.errors import CommandError
-from circle_fit_ros.offline.recording import STORAGE_FILE
 
 
 class Output:

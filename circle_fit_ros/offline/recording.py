@@ -1,165 +1,143 @@
-"""A recording as the command sees it: the scans of one topic, and the transforms."""
+"""A recording as the command sees it: the scans or clouds of some topics, and the transforms."""
 
-import re
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
-from enum import Enum
 from pathlib import Path
 from typing import Any, Protocol
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
+from circle_fit_ros.offline.bag import Bag, find_bags
 from circle_fit_ros.offline.errors import CommandError, DamageError
-from circle_fit_ros.offline.storage import ZSTD_MAGIC, Channel, Storage, open_storage, zstd
-from circle_fit_ros.offline.typestore import LASER_SCAN, TF_MESSAGE, TYPES
+from circle_fit_ros.offline.merge import Repeats, merged
+from circle_fit_ros.offline.storage import ZSTD_MAGIC, Record, zstd
+from circle_fit_ros.offline.topics import (
+    SENSOR_KINDS,
+    Kind,
+    absolute,
+    only_topic,
+    sensor_topics,
+    transform_topics,
+)
+from circle_fit_ros.offline.typestore import LASER_SCAN, POINT_CLOUD, TF_MESSAGE, TYPES
+from circle_fit_ros.offline.window import WHOLE, Window
 
-_SCAN_TYPES = (LASER_SCAN, "sensor_msgs/LaserScan")
-_TF_TYPES = (TF_MESSAGE, "tf2_msgs/TFMessage", "tf/tfMessage")
-STORAGE_FILE = re.compile(r".*\.(db3|mcap)(\.zstd)?")
+Message = tuple[int, Kind, str, Any]  # time of recording in nanoseconds, kind, topic, message
+Messages = Generator[Message, None, None]
 
-
-class Kind(Enum):
-    SCAN = "scan"
-    TF = "tf"
-    TF_STATIC = "tf_static"
-
-
-Message = tuple[int, Kind, Any]  # The time of recording in nanoseconds comes first.
+_TYPE_OF = {
+    Kind.SCAN: LASER_SCAN,
+    Kind.CLOUD: POINT_CLOUD,
+    Kind.TF: TF_MESSAGE,
+    Kind.TF_STATIC: TF_MESSAGE,
+}
 
 
 class Recording(Protocol):
     name: str
-    topic: str
     files: list[Path]
+    sensors: dict[str, Kind]  # every topic of scans or clouds
+    damage: list[str]  # why `messages` could not give everything
+    repeats: int  # scans that were passed over, since another bag had just given them
+
+    @property
+    def start(self) -> int:
+        """The time of recording of the first message, in nanoseconds."""
 
     @property
     def progress(self) -> float:
         """The share that has been read, from 0 to 1."""
 
-    def messages(self, transforms: bool) -> Generator[Message, None, None]:
-        """The scans, and the transforms if asked for. Raises DamageError at a damaged spot."""
+    def only_topic(self) -> str:
+        """The topic to read if none is named. Raises CommandError if there is a choice."""
+
+    def messages(self, topics: Sequence[str], transforms: bool, window: Window = WHOLE) -> Messages:
+        """These topics, and the transforms if asked for. Each bag ends at a damaged spot."""
 
 
-class Bag:
-    """A ROS 1 bag, a rosbag2 folder or one of its files."""
+class Bags:
+    """One bag or several, as one recording."""
 
-    def __init__(self, path: Path, topic: str | None = None) -> None:
-        self.name = str(path)
-        self._flaw = ""
-        self._channels: set[Channel] = set()
-        self._reading: tuple[int, Storage] | None = None
-        if not path.exists():
-            raise CommandError(f"{path} does not exist")
-        folder = path.parent if path.name == "metadata.yaml" else path
-        self._parts = self._list_folder(folder) if folder.is_dir() else [path]
-        self.files = [*self._parts, folder / "metadata.yaml"]
-        if not self._channels:
-            self._survey()
-        self.topic = self._choose_topic(topic)
+    def __init__(self, *paths: Path) -> None:
+        found = {each.resolve(): each for path in sorted(paths) for each in find_bags(path)}
+        self.name = str(min(paths)) + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+        self.files = [*found]
+        self.damage: list[str] = []
+        self.repeats = 0
+        self._bags: list[Bag] = []
+        self._open: list[Bag] = []
+        self._finished = 0
+        self._unreadable: list[str] = []
+        for path in found.values():
+            try:
+                self._bags.append(Bag(path))
+                self.files += self._bags[-1].files
+            except CommandError as error:
+                # A recorder that lost power leaves an empty file among the good ones.
+                if len(found) == 1 or path.suffix not in (".bag", ".active"):
+                    raise
+                self._unreadable.append(str(error))
+        if not self._bags:
+            raise CommandError(self._unreadable[0])
+        self._channels = {channel for bag in self._bags for channel in bag.channels}
+        self.sensors = sensor_topics(self._channels)
+        if not self.sensors:
+            holds = ", ".join(sorted(f"{topic} ({name})" for topic, name, _ in self._channels))
+            where = next((f"{bag.flaw}, and" for bag in self._bags if bag.flaw), self.name)
+            raise CommandError(
+                f"{where} has no LaserScan or PointCloud2 topic; it holds {holds or 'nothing'}"
+            )
+
+    @property
+    def start(self) -> int:
+        return min((bag.start for bag in self._bags if bag.start is not None), default=0)
 
     @property
     def progress(self) -> float:
-        if self._reading is None:
-            return 0.0
-        done, storage = self._reading
-        return (done + storage.progress) / len(self._parts)
+        return (self._finished + sum(bag.progress for bag in self._open)) / len(self._bags)
 
-    def messages(self, transforms: bool) -> Generator[Message, None, None]:
-        kinds = {self.topic: Kind.SCAN, **(self._transform_topics() if transforms else {})}
-        yield from self._decode(kinds)
-        if self._flaw:
-            raise DamageError(self._flaw)
-
-    def _list_folder(self, folder: Path) -> list[Path]:
+    def only_topic(self) -> str:
         try:
-            metadata = YAML(typ="safe").load(folder / "metadata.yaml")
-            contents = metadata["rosbag2_bagfile_information"]
-            topics = [entry["topic_metadata"] for entry in contents["topics_with_message_count"]]
-            self._channels = {
-                Channel(topic["name"], topic["type"], topic["serialization_format"])
-                for topic in topics
-            }
-            # Foxy writes the folder's name before each file's.
-            parts = [folder / Path(name).name for name in contents["relative_file_paths"]]
-        except (FileNotFoundError, YAMLError, LookupError, TypeError, ValueError):
-            parts = []
-        if not parts:
-            self._flaw = f"{folder} has no valid metadata.yaml (`ros2 bag reindex` repairs it)"
-            parts = [path for path in folder.iterdir() if STORAGE_FILE.fullmatch(path.name)]
-            parts.sort(key=lambda path: (len(path.name.partition(".")[0]), path.name))
-        if not parts:
-            raise CommandError(f"{folder} is not a bag: it holds no .db3 or .mcap file")
-        return parts
+            return only_topic(self.sensors, self._is_silent)
+        except CommandError as error:
+            raise CommandError(f"{self.name} {error}") from None
 
-    def _survey(self) -> None:
-        for part in self._parts:
+    def messages(self, topics: Sequence[str], transforms: bool, window: Window = WHOLE) -> Messages:
+        kinds = {topic: self.sensors[topic] for topic in topics}
+        if transforms:
+            kinds |= transform_topics(self._channels, topics)
+        repeats = Repeats() if len(self._bags) > 1 else None
+        self.damage, self.repeats = list(self._unreadable), 0
+        self._open, self._finished = [], 0
+
+        def read(bag: Bag) -> Messages:
+            own = {each.topic: absolute(each.topic) for each in bag.channels}
+            own = {spelling: topic for spelling, topic in own.items() if topic in kinds}
+
+            def decode(record: Record) -> Message | None:
+                time, channel, data = record
+                topic = own[channel.topic]
+                kind = kinds[topic]
+                if not window.wants(time, kind):
+                    return None
+                if repeats and kind in SENSOR_KINDS and repeats.is_repeat(bag, time, topic, data):
+                    self.repeats += 1
+                    return None
+                return time, kind, topic, _deserialize(data, _TYPE_OF[kind], channel.encoding)
+
+            self._open.append(bag)
             try:
-                with open_storage(part) as storage:
-                    self._channels.update(storage.channels.values())
-                    if storage.flaw:
-                        self._flaw = f"{part} {storage.flaw}"
-            except CommandError:
-                if not self._channels:
-                    raise
-                return  # `messages` reports it, after what the earlier files hold.
+                yield from bag.read(own, window.last, decode)
+            except DamageError as error:
+                self.damage.append(str(error))
+            self._open.remove(bag)
+            self._finished += 1
 
-    def _choose_topic(self, asked: str | None) -> str:
-        topics = sorted(
-            {channel.topic for channel in self._channels if channel.type in _SCAN_TYPES}
-        )
-        if not topics:
-            found = ", ".join(sorted(f"{topic} ({name})" for topic, name, _ in self._channels))
-            where = f"{self._flaw}, and" if self._flaw else self.name
-            raise CommandError(f"{where} has no LaserScan topic; it holds {found or 'nothing'}")
-        listing = ", ".join(topics)
-        if asked is not None:
-            topics = [topic for topic in topics if topic.lstrip("/") == asked.lstrip("/")]
-            if not topics:
-                raise CommandError(f"{self.name} has no LaserScan topic {asked}; it has {listing}")
-            return asked if asked in topics else topics[0]
-        if len(topics) > 1:
-            topics = [topic for topic in topics if not self._is_silent(topic)] or topics[:1]
-        if len(topics) > 1:
-            raise CommandError(
-                f"{self.name} has several LaserScan topics; choose one with --topic: {listing}"
-            )
-        return topics[0]
+        if len(self._bags) == 1:
+            return read(self._bags[0])
+        return merged((bag.start or 0, read(bag)) for bag in self._bags)
 
     def _is_silent(self, topic: str) -> bool:
-        with closing(self._decode({topic: Kind.SCAN})) as scans:
-            try:
-                return next(scans, None) is None
-            except DamageError:
-                return False
-
-    def _transform_topics(self) -> dict[str, Kind]:
-        """The TF of the scan's namespace and those above it; failing that, the bag's only TF."""
-        spaces: dict[str, dict[str, Kind]] = {}
-        for topic, name, _ in self._channels:
-            space, _, last = f"/{topic.lstrip('/')}".rpartition("/")
-            if name in _TF_TYPES and last in (Kind.TF.value, Kind.TF_STATIC.value):
-                spaces.setdefault(space, {})[topic] = Kind(last)
-        own = [space for space in spaces if f"/{self.topic.lstrip('/')}".startswith(f"{space}/")]
-        chosen = own if len(spaces) > 1 else list(spaces)
-        return {topic: kind for space in chosen for topic, kind in spaces[space].items()}
-
-    def _decode(self, kinds: dict[str, Kind]) -> Generator[Message, None, None]:
-        for done, part in enumerate(self._parts):
-            if not part.is_file():
-                raise DamageError(f"{part} is missing")
-            with open_storage(part) as storage:
-                self._reading = done, storage
-                try:
-                    for time, channel, data in storage.records(kinds):
-                        kind = kinds[channel.topic]
-                        name = LASER_SCAN if kind is Kind.SCAN else TF_MESSAGE
-                        yield time, kind, _deserialize(data, name, channel.encoding)
-                except Exception:
-                    if not storage.flaw:  # Otherwise the flaw is the cause, and this a symptom.
-                        raise
-                if storage.flaw:
-                    raise DamageError(f"{part} {storage.flaw}")
+        with closing(self.messages([topic], transforms=False)) as scans:
+            return next(scans, None) is None
 
 
 def _deserialize(data: bytes, name: str, encoding: str) -> Any:

@@ -9,9 +9,10 @@ from rosbags.interfaces import Nodetype
 from rosbags.interfaces.typing import FieldDesc
 from rosbags.typesys import Stores, get_typestore
 
-# LaserScan and TFMessage are the same in every release, and Marker from Humble onward.
+# The inputs are the same in every release, and Marker from Humble onward.
 TYPES = get_typestore(Stores.ROS2_JAZZY)
 LASER_SCAN = "sensor_msgs/msg/LaserScan"
+POINT_CLOUD = "sensor_msgs/msg/PointCloud2"
 TF_MESSAGE = "tf2_msgs/msg/TFMessage"
 
 

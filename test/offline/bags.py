@@ -10,7 +10,7 @@ from rosbags import rosbag1, rosbag2
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin
 
 from circle_fit_ros.offline.demo import Demo
-from circle_fit_ros.offline.recording import Kind
+from circle_fit_ros.offline.recording import Bags
 from circle_fit_ros.offline.typestore import TYPES
 
 SCANS = 40
@@ -20,12 +20,23 @@ COMMAND = sys.executable, "-m", "circle_fit_ros.offline"
 @cache
 def drive(scans=SCANS):
     """The start of the demo, as (time, topic, message)."""
-    messages = itertools.islice(Demo().messages(transforms=True), 1 + 2 * scans)
-    return tuple((time, f"/{kind.value}", message) for time, kind, message in messages)
+    messages = itertools.islice(Demo().messages(["/scan"], transforms=True), 1 + 2 * scans)
+    return tuple((time, topic, message) for time, _, topic, message in messages)
 
 
 def scans_only(messages):
-    return [entry for entry in messages if entry[1] == f"/{Kind.SCAN.value}"]
+    return [entry for entry in messages if entry[1] == "/scan"]
+
+
+def on_topic(topic, messages):
+    return [(time, topic, message) for time, _, message in messages]
+
+
+def read(*paths, topic=None, transforms=True):
+    """The messages of a recording, as (time, topic, message), and the damage that it has."""
+    bags = Bags(*paths)
+    messages = bags.messages([topic or bags.only_topic()], transforms)
+    return [(time, name, message) for time, _, name, message in messages], bags.damage
 
 
 def _write(writer, messages, serialize):

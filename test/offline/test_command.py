@@ -14,6 +14,8 @@ import numpy as np
 import pytest
 
 from circle_fit_ros.config import PARAMETERS
+from circle_fit_ros.offline.options import parse
+from circle_fit_ros.offline.values import parse_value
 from circle_fit_ros.simulation import demo_room
 from test.offline.bags import COMMAND, SCANS, drive, read_rows, scans_only, write_ros2
 
@@ -33,7 +35,7 @@ def test_the_summary(bag, circle_fit):
 def test_the_demo_tracks_the_cylinders_of_its_room(circle_fit, tmp_path):
     circle_fit("--demo", "--target-frame", "odom", "--track", "--csv", tmp_path / "out.csv")
     rows = read_rows(tmp_path / "out.csv")
-    last = [row for row in rows if row["stamp"] == rows[-1]["stamp"]]
+    last = {row["id"]: row for row in rows}.values()
     found = np.array([[row["x"], row["y"], row["radius"]] for row in last], float)
     for cylinder in demo_room().cylinders[:5]:
         assert abs(found - (cylinder.x, cylinder.y, cylinder.radius)).max(axis=1).min() < 0.03
@@ -61,6 +63,23 @@ def test_options_override_files_and_later_files_earlier_ones(bag, circle_fit, tm
     assert {row["id"] for row in rows} == {"0"}
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "--initial-pose -1 0.5 -1e-3 run.bag",
+        "run.bag --initial-pose -1,0.5,-.001",
+        "--initial-pose -1., 0.5, -0.001 run.bag",
+        "--initial-pose='[-1, 0.5, -0.001]' run.bag",
+        "--initial-pose [-1, 0.5, -0.001] --force run.bag",
+    ],
+)
+def test_a_list_of_numbers_may_be_typed_in_any_usual_way(typed):
+    options = parse(shlex.split(typed))
+    (parameter,) = (each for each in PARAMETERS if each.name == "initial_pose")
+    assert parse_value(parameter, options.initial_pose) == (-1, 0.5, -0.001)
+    assert options.bags == [Path("run.bag")]
+
+
 def test_every_parameter_has_an_option(circle_fit):
     text = circle_fit("--help").out
     assert all(f"--{parameter.name.replace('_', '-')}" in text for parameter in PARAMETERS)
@@ -75,6 +94,16 @@ def test_every_parameter_has_an_option(circle_fit):
         ("run.bag --track true", "no value after a switch"),
         ("--demo --max-radius big", "max_radius must be a number"),
         ("--demo --min-radius 0.6", "must be below max_radius"),
+        ("--demo --start 5 --end 5", "--end must come after --start"),
+        ("--demo --start 1:30", "number of seconds"),
+        ("--demo --start 25", "no messages between --start and --end"),
+        ("--demo --topic /left", "no LaserScan or PointCloud2 topic /left; it has /scan"),
+        ("--demo --landmarks a.csv --no-track", "--landmarks needs tracks"),
+        ("--demo --poses a.csv", "add --landmark-map"),
+        ("--demo --dock-csv a.csv", "add --dock-posts"),
+        ("--demo --landmark-map missing.csv", "missing.csv"),
+        ("--demo --initial-pose 1 2", "initial_pose"),
+        ("--demo --dock-posts 0 0,15 0 -0,15", "decimal points"),
         ("--demo --no-enabled", "add --enabled"),
         ("--demo --params missing.yaml", "missing.yaml: No such file"),
         ("'a\n\x1b[2J.bag'", r"a\n\x1b[2J.bag does not exist"),

@@ -6,15 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from circle_fit_ros import Config
-from circle_fit_ros.offline.csv_writer import seconds
-from circle_fit_ros.offline.recording import Bag, Kind
+from circle_fit_ros.offline.cells import seconds
 from circle_fit_ros.pipeline import Pipeline
-from test.offline.bags import drive, read_rows, write_ros2
+from test.offline.bags import drive, read, read_rows, write_ros2
 
 # Files with these columns are stored: the list may grow at its end, and change in no other way.
 COLUMNS = (
     "stamp,frame,id,x,y,radius,probability,z,vx,vy,rmse,arc_start,arc_span,beam_count,refined,"
-    "var_x,cov_xy,cov_xr,var_y,cov_yr,var_r,last_seen"
+    "var_x,cov_xy,cov_xr,var_y,cov_yr,var_r,last_seen,lap,ended"
 )
 
 
@@ -23,17 +22,21 @@ def test_rows_are_the_pipelines_results_to_the_last_bit(track, bag, circle_fit, 
     switch = "--track" if track else "--no-track"
     circle_fit(bag, "--target-frame", "odom", switch, "--csv", tmp_path / "out.csv")
     pipeline, expected = Pipeline(Config(target_frame="odom", track=track)), []
-    for time, kind, message in Bag(bag).messages(transforms=True):
-        if kind is not Kind.SCAN:
-            pipeline.add_transforms(message, kind is Kind.TF_STATIC)
+    results = []
+    for time, topic, message in read(bag)[0]:
+        if topic == "/scan":
+            results += pipeline.push(message, time / 1e9)
         else:
-            (result,) = pipeline.push(message, time / 1e9)
-            expected += [(time, circle) for circle in (result.tracks if track else result.circles)]
+            pipeline.add_transforms(message, topic == "/tf_static")
+            results += pipeline.poll(time / 1e9)
+    for result in results + pipeline.flush():
+        circles = result.tracked.changed if track else result.circles
+        expected += [(result.stamp, circle) for circle in circles]
 
-    rows = read_rows(tmp_path / "out.csv")
+    rows = [row for row in read_rows(tmp_path / "out.csv") if row["ended"] == "0"]
     assert ",".join(rows[0]) == COLUMNS
     for row, (stamp, circle) in zip(rows, expected, strict=True):
-        assert row.pop("frame") == "odom"
+        assert (row.pop("frame"), row.pop("lap"), row.pop("ended")) == ("odom", "1", "0")
         assert Decimal(row.pop("stamp")) * 10**9 == stamp
         assert Decimal(row.pop("last_seen")) * 10**9 == circle.last_seen
         triangle = [float(row.pop(name)) for name in COLUMNS.split(",")[15:21]]

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from circle_fit_ros.offline.errors import CommandError, DamageError
-from circle_fit_ros.offline.recording import Bag
+from circle_fit_ros.offline.errors import CommandError
 from test.offline.bags import (
     FORMATS,
     contents,
     drive,
+    read,
     read_rows,
     storage_file,
     write_mcap,
@@ -63,12 +63,11 @@ def test_a_truncated_bag_gives_its_results_up_to_the_cut(name, rows_of, tmp_path
 @pytest.mark.parametrize("name", ["gazebo-pillars", "neato-moving", "lds02-mcap", "old-index.bag"])
 def test_nearly_all_before_a_cut_is_recovered_from_a_recording(name, recordings, tmp_path):
     source, cut = storage_file(recordings / name), tmp_path / "cut"
-    whole = len(list(Bag(source, "/scan").messages(transforms=False)))
+    whole = len(read(source, topic="/scan", transforms=False)[0])
     for share in 0.4, 0.9:
         cut.write_bytes(source.read_bytes()[: int(share * source.stat().st_size)])
-        scans = []
-        with pytest.raises(DamageError, match="truncated"):
-            scans.extend(Bag(cut, "/scan").messages(transforms=False))
+        scans, (damage,) = read(cut, topic="/scan", transforms=False)
+        assert "truncated" in damage
         assert len(scans) / whole == pytest.approx(share, abs=0.04)
 
 
@@ -153,6 +152,6 @@ def test_any_damage_is_read_past_or_reported(name, tmp_path):
     def check(offset, noise, cut):
         path.write_bytes(sound[:offset] + noise + (b"" if cut else sound[offset + len(noise) :]))
         with suppress(CommandError):
-            assert len(list(Bag(path).messages(transforms=True))) <= len(drive(6))
+            assert len(read(path)[0]) <= len(drive(6))
 
     check()

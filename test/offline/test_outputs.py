@@ -26,7 +26,7 @@ def test_only_force_replaces_an_output(option, name, bag, circle_fit, tmp_path):
 
 def test_force_spares_the_inputs_and_all_that_is_no_output(bag, circle_fit, tmp_path):
     file, params, notes = storage_file(bag), tmp_path / "p.yaml", tmp_path / "notes"
-    params.write_text("track: true")
+    params.write_text("/**: {ros__parameters: {track: true}}")
     (tmp_path / "link").symlink_to(file)
     os.mkfifo(tmp_path / "pipe")
     notes.mkdir()

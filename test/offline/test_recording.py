@@ -8,13 +8,15 @@ import pytest
 
 from benchmarks.recordings import read_messages
 from circle_fit_ros.offline.errors import CommandError
-from circle_fit_ros.offline.recording import Bag, Kind
+from circle_fit_ros.offline.recording import Bags
 from circle_fit_ros.offline.typestore import TYPES
+from test.offline import bags
 from test.offline.bags import (
     FORMATS,
     SCANS,
     contents,
     drive,
+    on_topic,
     scans_only,
     storage_file,
     write_ros2,
@@ -26,21 +28,21 @@ def serialized(messages):
     return [(time, bytes(TYPES.serialize_cdr(m, m.__msgtype__))) for time, _, m in messages]
 
 
-def read(path, topic=None):
-    return list(Bag(path, topic).messages(transforms=True))
-
-
-def on_topic(topic, messages):
-    return [(time, topic, message) for time, _, message in messages]
+def read(path, topic=None, transforms=True):
+    messages, damage = bags.read(path, topic=topic, transforms=transforms)
+    assert not damage
+    return messages
 
 
 @pytest.mark.parametrize("write", [*FORMATS.values(), write_split], ids=[*FORMATS, "split"])
 def test_every_format_gives_back_what_was_written_and_is_left_unchanged(write, tmp_path):
     path = write(tmp_path / "odd name", drive())
     before = contents(tmp_path)
-    bag = Bag(path)
-    assert serialized(bag.messages(transforms=True)) == serialized(drive())
-    assert 0.5 < bag.progress <= 1
+    assert serialized(read(path)) == serialized(drive())
+    recording = Bags(path)
+    progress = [recording.progress for _ in recording.messages(["/scan"], transforms=False)]
+    assert progress == sorted(progress) and 0.5 < progress[-1] <= 1
+    assert recording.start == drive()[0][0]
     assert contents(tmp_path) == before
 
 
@@ -66,7 +68,7 @@ def test_a_bag_written_a_topic_at_a_time_is_read_in_order_of_time(name, tmp_path
     ],
 )
 def test_recordings_read_as_they_do_with_rosbags_own_readers(recordings, name, topic):
-    ours = Bag(recordings / name, topic).messages(transforms=False)
+    ours = read(recordings / name, topic, transforms=False)
     for (_, _, scan), expected in zip(ours, read_messages(name, topic), strict=True):
         assert scan.header.stamp.nanosec == expected.header.stamp.nanosec
         np.testing.assert_array_equal(scan.ranges, expected.ranges)
@@ -98,20 +100,18 @@ def test_several_topics_are_listed_and_one_can_be_chosen(tmp_path):
     scans = scans_only(drive())
     path = write_ros2(tmp_path / "bag", on_topic("/front", scans) + on_topic("/rear", scans[:3]))
     with pytest.raises(CommandError, match="--topic: /front, /rear"):
-        Bag(path)
-    with pytest.raises(CommandError, match="no LaserScan topic /left; it has /front, /rear"):
-        Bag(path, "/left")
-    assert len(read(path, "rear")) == 3
+        read(path)
+    assert len(read(path, "/rear")) == 3
 
 
 def test_a_topic_with_no_messages_is_no_rival(tmp_path):
     silent = (None, "/a_dead_lidar", scans_only(drive())[0][2])
-    assert Bag(write_ros2(tmp_path / "bag", [silent, *drive()])).topic == "/scan"
+    assert Bags(write_ros2(tmp_path / "bag", [silent, *drive()])).only_topic() == "/scan"
 
 
 def test_without_scans_the_other_topics_are_listed(tmp_path):
     with pytest.raises(CommandError, match=r"no LaserScan.* /tf_static \(tf2_msgs/msg/TFMessage"):
-        Bag(write_ros2(tmp_path / "bag", drive()[:1]))
+        Bags(write_ros2(tmp_path / "bag", drive()[:1]))
 
 
 def test_each_robot_gets_its_own_transforms(tmp_path):
@@ -119,5 +119,6 @@ def test_each_robot_gets_its_own_transforms(tmp_path):
     theirs = copy.deepcopy(drive()[1][2])
     theirs.transforms[0].child_frame_id = "theirs"
     messages = read(write_ros2(tmp_path / "bag", [*ours, (1, "/on/tf", theirs)]))
-    frames = [m.transforms[0].child_frame_id for _, kind, m in messages if kind is Kind.TF]
+    frames = [m.transforms[0].child_frame_id for _, topic, m in messages if topic == "/one/tf"]
+    assert {topic for _, topic, _ in messages} == {"/one/scan", "/one/tf", "/one/tf_static"}
     assert frames == ["base_link"] * SCANS

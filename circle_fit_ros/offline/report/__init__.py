@@ -1,4 +1,4 @@
-"""The HTML report: one file, of a size that does not grow with the recording."""
+"""The HTML report: one file, whose size grows with the landmarks and not with the scans."""
 
 from circle_fit_ros.offline.report.page import Report
 

@@ -1,69 +1,87 @@
 """Collects what the report shows, and fills in its template."""
 
+from __future__ import annotations
+
+import itertools
 import math
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from circle_fit_ros.config import PARAMETERS, Config
-from circle_fit_ros.offline.csv_writer import seconds
-from circle_fit_ros.offline.report.plots import SIDE, Points, View, histogram, ticks
-from circle_fit_ros.offline.report.samples import MAX_TRAILS, EvenSample, Trails
+from circle_fit_ros.config import PARAMETERS
+from circle_fit_ros.offline.job import Job
+from circle_fit_ros.offline.options import shown
+from circle_fit_ros.offline.report.plots import SIDE, View, discs, histogram, thin, ticks
+from circle_fit_ros.offline.report.samples import EvenSample, Trails
+from circle_fit_ros.offline.report.snapshot import Snapshot, sensor_place, snapshot
 from circle_fit_ros.offline.summary import Summary
-from circle_fit_ros.pipeline import Circle, Result
+from circle_fit_ros.pipeline import Pipeline, Result
+
+if TYPE_CHECKING:
+    from circle_fit_ros.offline.report.journey import Journey
 
 MAX_SCANS = 40
-MAX_POINTS = 1200  # of a scan; also of its rejected segments
-MAX_CIRCLES = 60  # of a scan
 MAP_POINTS = 12_000
 ROUTE_POINTS = 500
 
 
-class Snapshot(NamedTuple):
-    """One scan, in the frame of its circles."""
+@dataclass
+class Lap:
+    """In seconds into the recording."""
 
-    number: int
-    stamp: str
-    frame: str
-    sensor: tuple[float, float]
-    returns: Points
-    rejected: dict[str, Points]  # by reason
-    circles: list[Circle]
-    view: View
+    start: float
+    end: float
+    scans: int = 0
 
 
 class Report:
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self._scans: EvenSample[Result] = EvenSample(MAX_SCANS)
-        self._route: EvenSample[tuple[float, float]] = EvenSample(ROUTE_POINTS)
+    def __init__(self, job: Job, pipeline: Pipeline) -> None:
+        self._config, self._origin = job.config, job.recording.start
+        self._pipeline = pipeline
+        # By topic, since every second scan of two lidars that take turns would be one lidar's.
+        share = max(MAX_SCANS // len(job.topics), 2)
+        self._scans: dict[str, EvenSample[tuple[int, Result]]] = {
+            topic: EvenSample(share) for topic in job.topics
+        }
+        self._count = 0
+        self._laps: dict[int, Lap] = {}
+        self._route: EvenSample[tuple[int, tuple[float, float]]] = EvenSample(ROUTE_POINTS)
         self._trails = Trails()
         self._radii: Counter[int] = Counter()
-        self._map_frame: str | None = None
+        self._first: Result | None = None
+        self._journey: Journey | None = None
+        if pipeline.landmarks:
+            from circle_fit_ros.offline.report import journey
+
+            self._journey = journey.Journey(pipeline.landmarks)
+
+    def wants_rejections(self) -> bool:
+        """Whether the next scan may be shown. Explaining one costs more than detecting in it."""
+        return any(sample.is_due for sample in self._scans.values())
 
     def add(self, result: Result) -> None:
-        self._scans.add(result)
-        self._radii.update(round(1000 * circle.radius) for circle in result.circles)
-        # Without a target frame, several sensors on one topic have no map in common.
-        if self._map_frame in (None, result.frame):
-            self._map_frame = result.frame
-            self._route.add(_sensor(result))
-            self._trails.add(result.tracks or [], result.restarted)
+        self._count += 1
+        elapsed = (result.message.recorded - self._origin) / 1e9
+        lap = self._laps.get(result.lap) or self._laps.setdefault(result.lap, Lap(elapsed, elapsed))
+        lap.end, lap.scans = elapsed, lap.scans + 1
+        self._scans[result.topic].add((self._count, result) if self._pipeline.explain else None)
+        self._radii.update([round(1000 * circle.radius) for circle in result.circles])
+        if self._journey and result.fix:
+            self._journey.add(elapsed, result.lap, result.fix)
+        self._first = first = self._first or result
+        if (result.topic, result.scan_frame) == (first.topic, first.scan_frame):
+            self._route.add((result.lap, sensor_place(result)))
+        # Without a target frame, several sensors have no map in common.
+        if result.tracked and result.frame == first.frame:
+            self._trails.add(result.lap, result.tracked.changed, result.tracked.ended)
 
     def write(self, path: Path, summary: Summary) -> None:
-        scans = [
-            _snapshot(1 + index * self._scans.stride, result)
-            for index, result in enumerate(self._scans.items)
-        ]
-        mapped = [scan for scan in scans if scan.frame == self._map_frame]
-        returns = _thin(np.vstack([scan.returns for scan in mapped]), MAP_POINTS)
-        trails = self._trails.longest()
-        sightings = [circle for scan in mapped for circle in scan.circles]
-        circles = [trail.latest for trail in trails] if self._config.track else sightings
-        visited = [place for trail in trails for place in trail.path.items]
+        sampled = sorted(item for sample in self._scans.values() for item in sample.items)
+        scans = [snapshot(number, result, self._origin) for number, result in sampled]
         templates = Environment(
             loader=PackageLoader(__package__, "."),
             autoescape=True,
@@ -71,46 +89,45 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        templates.globals.update(SIDE=SIDE, MAX_TRAILS=MAX_TRAILS, ticks=ticks, hypot=math.hypot)
+        reasons = dict(summary.statistics.rejections.most_common())
+        templates.globals.update(
+            SIDE=SIDE, ticks=ticks, hypot=math.hypot, shown=shown, reasons=reasons
+        )
         page = templates.get_template("report.html").render(
             summary=summary,
             config=self._config,
             parameters=PARAMETERS,
             scans=scans,
-            frame=self._map_frame,
-            view=View(returns, circles, self._route.items + visited),
-            returns=returns,
-            route=self._route.items,
-            trails=trails,
-            circles=circles,
+            laps=self._laps,
+            journey=self._journey,
             radii=histogram(self._radii) if self._radii else None,
-            reasons=dict(summary.statistics.rejections.most_common()),
+            **self._map(scans, summary),
         )
         path.write_text(page, encoding="utf-8", errors="backslashreplace")
 
-
-def _snapshot(number: int, result: Result) -> Snapshot:
-    def placed(points: Points) -> Points:
-        points = _thin(points, MAX_POINTS, of=len(everything))
-        if result.pose is None:
-            return points
-        return np.reshape([result.pose.apply(x, y, 0)[:2] for x, y in points.tolist()], (-1, 2))
-
-    everything = result.scan.points()
-    segments: dict[str, list[Points]] = {}
-    for rejection in result.rejections:
-        segments.setdefault(rejection.reason, []).append(rejection.points)
-    rejected = {reason: placed(np.vstack(points)) for reason, points in segments.items()}
-    returns, sensor, circles = placed(everything), _sensor(result), result.circles[:MAX_CIRCLES]
-    view = View(returns, circles, sensor)
-    stamp = seconds(result.stamp).decode()
-    return Snapshot(number, stamp, result.frame, sensor, returns, rejected, circles, view)
-
-
-def _sensor(result: Result) -> tuple[float, float]:
-    return (result.pose.x, result.pose.y) if result.pose else (0.0, 0.0)
-
-
-def _thin(points: Points, most: int, of: int = 0) -> Points:
-    """Evenly, so that `most` would be left of them, or of a whole of which they are part."""
-    return points[:: math.ceil(max(of, len(points), 1) / most)]
+    def _map(self, scans: list[Snapshot], summary: Summary) -> dict[str, Any]:
+        assert self._first
+        frame = self._first.frame
+        mapped = [scan for scan in scans if scan.result.frame == frame]
+        returns = thin(
+            np.vstack([np.empty((0, 2)), *(each.returns for each in mapped)]), MAP_POINTS
+        )
+        inventory = summary.inventory if len(summary.frames) == 1 else None
+        landmarks = [(lap, each) for lap, listed in (inventory or {}).items() for each in listed]
+        sightings = [each for scan in mapped for each in scan.circles if inventory is None]
+        trails = self._trails.longest()
+        routes = [
+            [place for _, place in stretch]
+            for _, stretch in itertools.groupby(self._route.items, lambda item: item[0])
+        ]
+        places = [*itertools.chain(*routes, *(trail.path.items for trail in trails))]
+        return {
+            "frame": frame,
+            "view": View(returns, discs(sightings) + discs(each for _, each in landmarks), places),
+            "returns": returns,
+            "routes": routes,
+            "trails": trails,
+            "movers": self._trails.count,
+            "sightings": sightings,
+            "landmarks": None if inventory is None else landmarks,
+        }

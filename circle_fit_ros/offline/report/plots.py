@@ -3,18 +3,25 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from circle_fit_ros.pipeline import Circle
-
 Points = NDArray[np.float64]
 
-SIDE = 10_000  # of a plot, in SVG units: whole numbers are then fine enough, and short
+SIDE = 100_000  # of a plot, in SVG units: whole numbers are then fine enough, and short
 _OUTLIERS = 2  # percent of the returns at each side, so that a few far ones do not set the scale
 _BARS = 60
+
+
+class Disc(Protocol):
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
+    @property
+    def radius(self) -> float: ...
 
 
 def round_step(least: float) -> float:
@@ -31,33 +38,41 @@ def ticks(low: float, high: float, most: int = 10) -> list[float]:
 class View:
     """A square of the plane, with x to the right and y up."""
 
-    def __init__(self, returns: Points, circles: Iterable[Circle], places: ArrayLike) -> None:
-        """Show most of the returns, and all the circles and places."""
-        shown = [np.reshape(places, (-1, 2))]
-        shown += [np.add((each.x, each.y), [[-each.radius], [each.radius]]) for each in circles]
+    def __init__(self, returns: Points, discs: ArrayLike, places: ArrayLike) -> None:
+        """Show most of the returns, and all the discs (x, y, radius) and places."""
+        centres, radii = np.hsplit(np.reshape(discs, (-1, 3)), [2])
+        shown = [np.reshape(places, (-1, 2)), centres - radii, centres + radii]
         if len(returns):
             shown.append(np.percentile(returns, [_OUTLIERS, 100 - _OUTLIERS], axis=0))
         low, high = np.vstack(shown).min(axis=0), np.vstack(shown).max(axis=0)
-        side = 1.22 * max(*(high - low), 1.0)
-        self._left, self._bottom = (low + high - side) / 2
+        side = 1.22 * float(max(*(high - low), 1.0))
+        self.left = float(low[0] + high[0] - side) / 2
+        self.top = float(low[1] + high[1] + side) / 2
         self.scale = SIDE / side
-        # Labels at the very edge would be cut off, or collide in the corner.
-        self.x_ticks, self.y_ticks = (
-            ticks(start + 0.04 * side, start + 0.95 * side) for start in (self._left, self._bottom)
-        )
 
     def x(self, x: float) -> int:
-        return round(float((x - self._left) * self.scale))
+        return round((x - self.left) * self.scale)
 
     def y(self, y: float) -> int:
-        return round(float(SIDE - (y - self._bottom) * self.scale))
+        return round((self.top - y) * self.scale)
 
     def dots(self, points: Points) -> str:
         """An SVG path that shows as dots when its line caps are round."""
-        return "".join(f"M{self.x(x)} {self.y(y)}h0" for x, y in points.tolist())
+        units = np.rint((points - (self.left, self.top)) * (self.scale, -self.scale)).astype(int)
+        steps = np.diff(units, axis=0, prepend=[[0, 0]])  # Shorter than the places themselves.
+        return "m%d %dh0" * len(steps) % tuple(steps.ravel().tolist())
 
     def line(self, points: Iterable[tuple[float, float]]) -> str:
         return " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)
+
+
+def discs(circles: Iterable[Disc]) -> list[tuple[float, float, float]]:
+    return [(each.x, each.y, each.radius) for each in circles]
+
+
+def thin(points: Points, most: int, of: int = 0) -> Points:
+    """Evenly, so that `most` would be left of them, or of a whole of which they are part."""
+    return points[:: math.ceil(max(of, len(points), 1) / most)]
 
 
 class Histogram(NamedTuple):

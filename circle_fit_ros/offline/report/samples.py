@@ -17,47 +17,61 @@ class EvenSample(Generic[Item]):
     def __init__(self, limit: int) -> None:
         self.items: list[Item] = []
         self.seen = 0
-        self.stride = 1
+        self._stride = 1
         self._limit = limit
 
-    def add(self, item: Item) -> None:
-        if self.seen % self.stride == 0:
+    @property
+    def is_due(self) -> bool:
+        """Whether the next item would be kept."""
+        return self.seen >= len(self.items) * self._stride
+
+    def add(self, item: Item | None) -> None:
+        """None counts as an item, and leaves its place to the next."""
+        if self.is_due and item is not None:
             self.items.append(item)
             if len(self.items) > self._limit:
                 del self.items[1::2]
-                self.stride *= 2
+                self._stride *= 2
         self.seen += 1
 
 
 @dataclass
 class Trail:
-    """A track's latest state, and where it has been."""
+    """A track's latest state, and where it has been since it began to move."""
 
+    lap: int
     latest: Circle
     path: EvenSample[tuple[float, float]] = field(default_factory=lambda: EvenSample(TRAIL_POINTS))
 
 
 class Trails:
-    """The tracks that lasted longest."""
+    """The moving tracks that lasted longest."""
 
     def __init__(self) -> None:
+        self.count = 0
         self._live: dict[int, Trail] = {}
         self._ended: list[Trail] = []
 
-    def add(self, tracks: list[Circle], restarted: bool) -> None:
-        live = {}
-        for track in tracks:
-            trail = None if restarted else self._live.pop(track.id, None)
-            live[track.id] = trail = trail or Trail(track)
-            trail.latest = track
-            trail.path.add((track.x, track.y))
-        if self._live:
-            self._ended = _longest([*self._ended, *self._live.values()])
-        self._live = live
+    def add(self, lap: int, changed: list[Circle], ended: list[int]) -> None:
+        if self._live and next(iter(self._live.values())).lap != lap:
+            self._end(list(self._live))
+        for track in changed:
+            if track.id not in self._live and (track.vx or track.vy):
+                self._live[track.id] = Trail(lap, track)
+                self.count += 1
+            if trail := self._live.get(track.id):
+                trail.latest = track
+                trail.path.add((track.x, track.y))
+        self._end(ended)
 
     def longest(self) -> list[Trail]:
         kept = _longest([*self._ended, *self._live.values()])
-        return sorted(kept, key=lambda trail: trail.latest.id)
+        return sorted(kept, key=lambda trail: (trail.lap, trail.latest.id))
+
+    def _end(self, ids: list[int]) -> None:
+        self._ended += filter(None, (self._live.pop(number, None) for number in ids))
+        if len(self._ended) > 2 * MAX_TRAILS:
+            self._ended = _longest(self._ended)
 
 
 def _longest(trails: list[Trail]) -> list[Trail]:

@@ -16,12 +16,12 @@ from rosbags.rosbag1 import ReaderError
 from rosbags.serde import SerdeError
 
 from circle_fit_ros.offline.errors import CommandError, DamageError
-from circle_fit_ros.offline.storage.base import ZSTD_MAGIC, Channel, Storage, zstd
+from circle_fit_ros.offline.storage.base import ZSTD_MAGIC, Channel, Record, Storage, zstd
 from circle_fit_ros.offline.storage.mcap import McapFile
 from circle_fit_ros.offline.storage.ros1 import Ros1File
 from circle_fit_ros.offline.storage.sqlite import SqliteFile
 
-__all__ = ["ZSTD_MAGIC", "Channel", "Storage", "open_storage", "zstd"]
+__all__ = ["ZSTD_MAGIC", "Channel", "Record", "Storage", "open_storage", "zstd"]
 
 # What the parsers and decompressors raise for bytes that make no sense; lz4's is RuntimeError.
 _SYMPTOMS = (

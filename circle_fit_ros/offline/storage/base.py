@@ -30,6 +30,11 @@ class Storage:
     progress = 0.0  # The share of the file that `records` has passed.
     flaw = ""  # Why the file cannot be complete, as the end of a sentence that names it.
 
+    def start(self) -> int | None:
+        """The time of the first message on any topic, if there is one."""
+        topics = {channel.topic for channel in self.channels.values()}
+        return next((time for time, _, _ in self.records(topics)), None)
+
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         """The messages on these topics, in order of time unless the index is lost."""
         raise NotImplementedError

@@ -51,6 +51,9 @@ class ChunkedFile(Storage):
             with suppress(Exception):  # Only to learn the channels; `records` reports the damage.
                 self._skim(len(self.MAGIC))
 
+    def start(self) -> int | None:
+        return min(self._chunks)[0] if self._indexed else super().start()
+
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         if self._indexed:
             return self._merge_chunks(topics)
