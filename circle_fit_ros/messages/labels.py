@@ -10,6 +10,8 @@ LETTER_WIDTH = 0.5 * LINE_HEIGHT  # on average, in RViz's font
 GAP = 0.03  # m between a thing and its label
 LIFT = 0.2  # m above the scan plane, to clear the cylinders
 MOST_ARRANGED = 64  # labels; arranging them takes time by the square of their number
+# In order of preference. If none is clear, the last is taken.
+SIDES = (1, 0), (-1, 0), (0, 1), (0, -1), (-1, 1), (-1, -1), (1, -1), (1, 1)
 
 Box = tuple[float, float, float, float]  # centre x and y, half width, half height
 
@@ -38,7 +40,8 @@ def draw_labels(canvas: Canvas, labels: Sequence[Label]) -> None:
         lines = text.split("\n")
         wide, high = LETTER_WIDTH * max(map(len, lines)) / 2, LINE_HEIGHT * len(lines) / 2
         across, up = radius + GAP + wide, radius + GAP + high
-        for place in (x + across, y), (x - across, y), (x, y + up), (x, y - up):
+        for right, above in SIDES:
+            place = x + right * across, y + above * up
             if is_clear(*place, wide, high, taken):
                 break
         if arranged:

@@ -1,5 +1,6 @@
 """The message builders, with ROS's own classes."""
 
+import dataclasses
 import itertools
 import math
 
@@ -62,6 +63,7 @@ def test_a_reused_builder_keeps_nothing_of_earlier_scans():
     circles, markers = CircleBuilder(message_class), MarkerBuilder(message_class)
     circles.build(SECOND, "odom", [CIRCLE] * 3)
     markers.build(result(tracks=[CIRCLE] * 3))
+    markers.clear()
     fresh = CircleBuilder(message_class).build(0, "laser", [other])
     assert sent(circles.build(0, "laser", [other])) == sent(fresh)
     assert [m.text for m in picture(markers.build(result([other])))] == ["", "r=0.400\np=0.70"]
@@ -183,7 +185,7 @@ def test_rejections_are_drawn_in_the_target_frame():
 @pytest.mark.parametrize(("posts", "names"), [(3, 3), (10_000, 0)])
 def test_a_map_is_one_marker_and_names_if_they_are_few(posts, names):
     centres = np.arange(2.0 * posts).reshape(-1, 2)
-    landmarks = LandmarkMap(list(range(posts)), ["Säule"] * posts, centres, np.zeros(posts))
+    landmarks = dataclasses.replace(LandmarkMap.of(centres), names=["Säule"] * posts)
     array = draw_map(message_class, landmarks, "map")
     (dots,) = shown(array, "posts")
     assert [[point.x, point.y] for point in dots.points] == centres.tolist()
