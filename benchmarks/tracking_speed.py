@@ -1,6 +1,7 @@
 """Times the tracker, and the pipeline around the detector: python -m benchmarks.tracking_speed"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -8,28 +9,34 @@ from itertools import count
 import numpy as np
 
 from benchmarks.timing import best_times, print_table
-from benchmarks.tracking_rig import IN_ODOM, play, simulate
+from benchmarks.tracking_rig import IN_ODOM, START, play, scan_message, simulate, tf_message
 from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.frames.sweep import Sweep
-from circle_fit_ros.pipeline import Pipeline
+from circle_fit_ros.pipeline import Pipeline, Result
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, random_room
 from circle_fit_ros.tracking.sighting import Sighting, sightings
 from circle_fit_ros.tracking.tracker import Tracker
 from circle_fit_ros.tracking.viewer import Viewer
 
 RING_SCANS = 30
+PATCH = 100  # landmarks in one place
 Scans = list[tuple[list[Sighting], Sweep]]
+
+
+def ring_scan(circles: int, turn: float, radius: float) -> Scan:
+    """A scan from the middle of a ring of cylinders, with 36 beams to each."""
+    beams = 36 * circles
+    sensor = replace(SENSORS["ideal"], beams=beams, angle_increment=math.tau / beams, noise=0.003)
+    angles = np.arange(circles) * math.tau / circles + turn
+    cylinders = [Cylinder(radius * math.cos(a), radius * math.sin(a), 0.08) for a in angles]
+    return sensor.scan(Scene(tuple(cylinders)), np.random.default_rng(round(1e6 * turn)))
 
 
 def ring(circles: int) -> Scans:
     """Cylinders 0.31 m apart that go round the sensor at 0.3 m/s, with 18 beams on each."""
-    beams, radius = 36 * circles, 0.05 * circles
-    sensor = replace(SENSORS["ideal"], beams=beams, angle_increment=math.tau / beams, noise=0.003)
-    rng, detector, scans = np.random.default_rng(0), Detector(), []
+    radius, detector, scans = 0.05 * circles, Detector(), []
     for index in range(RING_SCANS):
-        angles = np.arange(circles) * math.tau / circles + 0.03 * index / radius
-        cylinders = [Cylinder(radius * math.cos(a), radius * math.sin(a), 0.08) for a in angles]
-        scan = sensor.scan(Scene(tuple(cylinders)), rng)
+        scan = ring_scan(circles, 0.03 * index / radius, radius)
         sweep = Sweep(scan, (index + 1) * 10**8)
         scans.append((sightings(sweep, detector.detect(scan)), sweep))
     return scans
@@ -70,6 +77,44 @@ def pipeline_times() -> list[float]:
     return [each / len(scans) for each in best_times(*jobs, rounds=30)]
 
 
+def with_landmarks(landmarks: int, max_tracks: int) -> Pipeline:
+    """A pipeline that has been shown that many landmarks, a ring at a time, far from the origin."""
+    pipeline = Pipeline(replace(IN_ODOM, max_tracks=max_tracks))
+    # Rings of two sizes take turns. The same ring in a new place would be a jump of the frame.
+    scans = [ring_scan(PATCH, 0, radius) for radius in (5.0, 6.0)]
+    for index in range(3 * landmarks // PATCH):
+        patch, stamp = index // 3, START - 500 + index / 10
+        place = 100 + 30 * (patch % 25), 100 + 30 * (patch // 25), 0
+        pipeline.add_transforms(tf_message("odom", "surveyor", stamp, place))
+        pipeline.push(scan_message(scans[patch % 2], stamp, "surveyor"), stamp - START)
+    assert len(pipeline.inventory()[1]) >= 0.95 * landmarks
+    return pipeline
+
+
+def landmark_times() -> list[float]:
+    """The pipeline's seconds a Hokuyo scan with 500 and 50,000 landmarks out of view."""
+    scene = random_room(np.random.default_rng(1))
+    events = simulate(SENSORS["hokuyo"], lambda _: scene, 0.5)
+    scans = [message for _, topic, message in events if topic == "/scan"]
+
+    def job(pipeline: Pipeline) -> Callable[[], None]:
+        pipeline.add_transforms(tf_message("odom", "laser", 0), static=True)
+        ticks = count()
+
+        def run() -> None:
+            for message, tick in zip(scans, ticks, strict=False):
+                stamp = message.header.stamp
+                stamp.sec, stamp.nanosec = divmod(round((START + tick / 40) * 1e9), 10**9)
+                (result,) = pipeline.push(message, tick / 40)
+            assert isinstance(result, Result) and result.changed
+
+        return run
+
+    sizes = (500, 500), (50_000, 500), (50_000, 100_000)
+    jobs = [job(with_landmarks(*size)) for size in sizes]
+    return [each / len(scans) for each in best_times(*jobs, rounds=30)]
+
+
 def _report(title: str, names: list[str], times: list[float]) -> None:
     rows = [
         [name, f"{1e6 * time:.0f}", f"{time / times[0]:.2f}"]
@@ -82,6 +127,8 @@ def main() -> None:
     _report("Tracker", ["20 circles", "200 circles"], tracker_times())
     stages = ["Detector alone", "Defaults", "Target frame, 50 Hz TF", "The same with tracks"]
     _report("Pipeline, 1,081 beams", stages, pipeline_times())
+    sizes = ["500", "50,000", "50,000, all published"]
+    _report("Pipeline, landmarks out of view", sizes, landmark_times())
 
 
 if __name__ == "__main__":

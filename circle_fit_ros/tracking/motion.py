@@ -16,21 +16,31 @@ UNKNOWN_SPEED = 1.5  # m/s, the spread of a new object's velocity: a brisk walk
 CALM = 0.01
 LIVELIEST = 10.0
 CALMING_TIME = 0.15  # seconds
+# A leg at rest will swing again, so the liveliest moment is remembered for longer (seconds).
+LIVELY_MEMORY = 2.0
+UNKNOWN_AGILITY = 3.0  # m²/s³, feared of a new object until it has kept its course for a while
 SURPRISE = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 WOBBLE = 0.007  # m; at 40 Hz a stray fit would otherwise pass for a violent swerve
 
 
 class Motion:
-    """Both axes share one covariance of position and velocity: `pp`, `pv` and `vv`."""
+    """Both axes share one covariance of position and velocity: `pp`, `pv` and `vv`.
+
+    `agility` is how hard it manoeuvres now, and `temper` how hard it may once it is out of sight.
+    """
 
     def __init__(self, x: float, y: float, variance: float) -> None:
         self.x, self.y, self.vx, self.vy = x, y, 0.0, 0.0
         self.pp, self.pv, self.vv = variance, 0.0, UNKNOWN_SPEED**2
-        self.agility = CALM
+        self.agility, self.temper, self.temper_time = CALM, UNKNOWN_AGILITY, CALMING_TIME
 
     def variance_after(self, seconds: float) -> float:
         """The variance of the predicted position, along either axis."""
         return self.pp + seconds * (2 * self.pv + seconds * (self.vv + seconds * self.agility / 3))
+
+    def swerve_after(self, seconds: float) -> float:
+        """What a change of course may add to that variance."""
+        return max(self.temper - self.agility, 0.0) * seconds**3 / 3
 
     def update(self, x: float, y: float, variance: float, seconds: float) -> None:
         """Takes in a position measured `seconds` after the last: before it, if negative."""
@@ -41,6 +51,9 @@ class Motion:
         if seconds > 0 and miss > SURPRISE * (expected + WOBBLE**2):
             # Just enough acceleration to explain the miss.
             self.agility = min(self.agility + 3 * (miss / 2 - expected) / seconds**3, LIVELIEST)
+        self.temper *= exp(-seconds / self.temper_time)
+        if self.agility > max(self.temper, 10 * CALM):
+            self.temper, self.temper_time = self.agility, LIVELY_MEMORY
 
         pp = self.variance_after(seconds)
         pv = self.pv + seconds * (self.vv + seconds * self.agility / 2)

@@ -199,7 +199,8 @@ def is_placed(track: Track, time: int) -> bool:
     """Whether it is known well enough where it is. A coasting mover soon is not."""
     if not (track.moving and track.presence.misses):
         return True
-    vague = track.motion.variance_after(max(track.age(time), 0.0)) > VAGUE**2
+    age = max(track.age(time), 0.0)
+    vague = track.motion.variance_after(age) + track.motion.swerve_after(age) > VAGUE**2
     return not (vague or track.presence.passes)
 
 

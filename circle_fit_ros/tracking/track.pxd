@@ -31,6 +31,7 @@ cdef class Track:
     cdef bint is_settled(self) noexcept
     cdef double looseness(self, double travel) noexcept
     cdef double jitter(self) noexcept
+    cdef double disagreement(self) noexcept
     cdef Estimate at(self, long long time, bint in_motion)
     cdef void predict(self, long long time)
     cdef double reach(self, double variance) noexcept

@@ -79,8 +79,12 @@ class Track:
 
     def jitter(self) -> float:
         """The variance by which it seems to move while it stands still."""
+        return POSE_JITTER**2 + (UNEVENNESS * self.place.radius) ** 2 + self.disagreement()
+
+    def disagreement(self) -> float:
+        """The variance between its sensors, if it has lately had several."""
         shared = self.shared_time != 0 and self.age(self.shared_time) > -2 * SETTLING_TIME
-        return POSE_JITTER**2 + (UNEVENNESS * self.place.radius) ** 2 + shared * MOUNTING_ERROR**2
+        return MOUNTING_ERROR**2 if shared else 0.0
 
     def at(self, time: int, in_motion: bool) -> Estimate:
         if not in_motion:
@@ -100,7 +104,10 @@ class Track:
             self.moving = False  # it was hidden while it settled
         in_motion = not self.is_settled() or (self.strays > 0 and not hidden)
         self.predicted = self.at(time, in_motion)
-        self.slack = SLACK**2 + (SWERVE * max(self.age(time), 0.0) ** 3 / 3 if in_motion else 0.0)
+        self.slack = SLACK**2
+        if in_motion:
+            age = max(self.age(time), 0.0)
+            self.slack += SWERVE * age**3 / 3 + self.moving * self.motion.swerve_after(age) / 4
 
     def reach(self, variance: float) -> float:
         """How far off a detection of that variance may be, and still match or overlap."""
@@ -128,10 +135,14 @@ class Track:
     def update(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
         time, steady = viewer.time, self.steadied(seen)
         if viewer is not self.presence.viewer:
+            if not self.confirmed and self.age(time) < CONFIRMING_TIME:
+                self.hits += 1
+                return  # what two sensors disagree by would pass for its first velocity
             self.shared_time = time
         if self.is_settled():
             self.allow_for_drift(steady, viewer.travel)
-        self.motion.update(steady.x, steady.y, (steady.xx + steady.yy) / 2, self.age(time))
+        variance = (steady.xx + steady.yy) / 2 + self.disagreement()
+        self.motion.update(steady.x, steady.y, variance, self.age(time))
 
         self.judge_motion(steady, time)
         if self.moving:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.tracking_rig import IN_ODOM, play, scan_message, tf_message
 from circle_fit_ros.pipeline import Pipeline
-from test.tracking.test_tracker import OTHER, POLE, SENSOR, room
+from test.tracking.scenes import OTHER, POLE, SENSOR, room
 
 SCAN = SENSOR.scan(room(POLE, OTHER), np.random.default_rng(0))
 FLOATS = st.floats(width=32)
@@ -61,4 +61,6 @@ def test_any_scans_and_transforms_give_finite_results(config, steps):
             assert np.isfinite(np.hstack(circle)).all()
             assert circle.radius > 0
             assert min(circle.covariance[::4]) >= 0
+    for landmarks in pipeline.inventory().values():
+        assert np.isfinite(np.array(landmarks, float)).all()
     assert pipeline.statistics.scans + pipeline.statistics.skipped.total() == len(events) / 2
