@@ -1,14 +1,16 @@
 """Optimal assignment, for the usual case that few tracks want the same detection."""
 
-from collections import Counter
+from functools import cache
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
 
-def load_solver() -> None:
-    """Spends the half second that SciPy's import takes now, and not when two tracks first meet."""
-    import_module("scipy.optimize")
+@cache
+def load_solver() -> Any:
+    """SciPy takes half a second to import, so call this before tracking and not otherwise."""
+    return import_module("scipy.optimize").linear_sum_assignment
 
 
 def assign(wishes: dict[int, dict[int, float]]) -> dict[int, int]:
@@ -17,24 +19,34 @@ def assign(wishes: dict[int, dict[int, float]]) -> dict[int, int]:
     A row keeps its favourite until another takes that too. Only such rivals go to the solver,
     which gives the same total as solving for all, since the others could do no better.
     """
-    chosen = {row: max(wish, key=wish.__getitem__) for row, wish in wishes.items()}
+    chosen = {row: favourite(wish) for row, wish in wishes.items()}
     rivals: set[int] = set()
     while len(set(chosen.values())) < len(chosen):
-        takers = Counter(chosen.values())
-        rivals.update(row for row, column in chosen.items() if takers[column] > 1)
+        takers: dict[int, int] = {}
+        for row, column in chosen.items():
+            if takers.setdefault(column, row) != row:
+                rivals.update((row, takers[column]))
         chosen = {row: column for row, column in chosen.items() if row not in rivals}
-        chosen.update(_solve({row: wishes[row] for row in sorted(rivals)}))
+        chosen.update(solve({row: wishes[row] for row in sorted(rivals)}))
     return chosen
 
 
-def _solve(wishes: dict[int, dict[int, float]]) -> dict[int, int]:
-    from scipy.optimize import linear_sum_assignment  # too slow a start for those who do not track
+def favourite(wish: dict[int, float]) -> int:
+    best, most = 0, 0.0
+    for column, affinity in wish.items():
+        if affinity > most:
+            best, most = column, affinity
+    return best
 
+
+def solve(wishes: dict[int, dict[int, float]]) -> dict[int, int]:
     rows, columns = list(wishes), sorted(set().union(*wishes.values()))
     places = {column: place for place, column in enumerate(columns)}
-    table = np.zeros((len(rows), len(columns)))
+    cells = table = np.zeros((len(rows), len(columns)))
     for place, wish in enumerate(wishes.values()):
         for column, affinity in wish.items():
-            table[place, places[column]] = affinity
-    pairs = zip(*linear_sum_assignment(table, maximize=True), strict=True)
-    return {rows[down]: columns[across] for down, across in pairs if table[down, across] > 0}
+            across = places[column]
+            cells[place, across] = affinity
+    downs, acrosses = load_solver()(table, True)
+    pairs = zip(downs.tolist(), acrosses.tolist(), strict=True)
+    return {rows[down]: columns[across] for down, across in pairs if cells[down, across] > 0}

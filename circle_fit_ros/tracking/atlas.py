@@ -41,7 +41,7 @@ class Atlas:
         columns, rows = floor((x + reach) / CELL) - left + 1, floor((y + reach) / CELL) - bottom + 1
         if columns * rows < len(self.cells):
             cells = [
-                self.cells.get((left + across, bottom + up), NONE)
+                self.cells.get((left + across, bottom + up), [])
                 for across in range(int(columns))
                 for up in range(int(rows))
             ]
@@ -56,6 +56,3 @@ class Atlas:
 
     def everything(self) -> list[Track]:
         return [track for cell in self.cells.values() for track in cell]
-
-
-NONE: list[Track] = []

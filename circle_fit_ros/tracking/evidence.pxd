@@ -19,7 +19,7 @@ cdef class Evidence:
     cdef unsigned long long sides_seen
     cdef void see(self, Detection detection, Viewer viewer, double x, double y, bint still)
     cdef void miss(self, Viewer viewer, double x, double y, double beams)
-    @cython.locals(view=View, weakest=View, side=cython.ulonglong)
+    @cython.locals(view=View, weakest=View, side=cython.ulonglong, number=int)
     cdef void look_from(self, Viewer viewer, double direction, double distance)
     @cython.locals(view=View, total=double, says=double, squares=double)
     cdef void weigh(self)

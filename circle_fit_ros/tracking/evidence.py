@@ -75,8 +75,8 @@ class Evidence:
         if len(self.views) == MAX_VIEWS:
             self.views.remove(weakest)
         self.view = View(viewer, direction, distance)
-        side = 1
-        side <<= int((remainder(direction, 2 * pi) / (2 * pi) + 0.5) * SIDES)
+        side, number = 1, int((remainder(direction, 2 * pi) / (2 * pi) + 0.5) * SIDES)
+        side <<= number
         self.sides += not self.sides_seen & side
         self.sides_seen |= side
         self.views.append(self.view)

@@ -24,7 +24,7 @@ cdef class FreeSpace:
     cdef double beam_toward(self, double x, double y) noexcept
     cdef Py_ssize_t wrapped(self, Py_ssize_t beam) noexcept
     cdef int look_at(self, Estimate circle, double z, double thickness, double slack) noexcept
-    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double)
+    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, nearest=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double)
     cdef int judge(self, double middle, double distance, double radius, double doubt) noexcept
     @cython.locals(side=Py_ssize_t, step=Py_ssize_t, beam=Py_ssize_t, answered=Py_ssize_t, middle=Py_ssize_t, flank=Py_ssize_t)
     cdef bint has_backdrop(self, double x, double y, double radius) noexcept

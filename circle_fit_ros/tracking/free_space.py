@@ -95,8 +95,9 @@ class FreeSpace:
         side = max(SOLID * radius - doubt, radius / 2 + doubt) / distance
         steps = int(min(min(side, pi / 2) / self.spacing + 1, float(len(self.scan.values))))
         passed = pierced = silent = blocked = unknown = self.struck = 0
+        nearest = int(middle + 0.5)
         for step in range(-steps, steps + 1):
-            beam = self.wrapped(int(middle + 0.5) + step)
+            beam = self.wrapped(nearest + step)
             if beam < 0:
                 unknown += 1
                 continue
@@ -111,7 +112,7 @@ class FreeSpace:
                 else:
                     unknown += 1
             elif value > face + depth:
-                angle = (int(middle + 0.5) + step - middle) * self.spacing
+                angle = (nearest + step - middle) * self.spacing
                 along, aside = distance * cos(angle), distance * sin(angle)
                 passed += 1
                 pierced += passes_through(value, along, aside, SOLID * radius, doubt)

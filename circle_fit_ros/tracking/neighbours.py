@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,14 +9,15 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.tracking.estimate import Estimate
 else:
-    from cython.cimports.circle_fit_ros.tracking.estimate import Estimate
     from cython.cimports.libc.math import floor
 
-STRIP = 1.0  # m, about the width of a gate
+CELL = 1.0  # m, about the width of a gate
+FEW = 32  # so many are quicker to try than to look up
+ROW = 1e6  # cells in a row of the grid; two places that share a key only cost a little time
 
 
 class Neighbours:
-    """One scan's sightings, sorted into strips of x, and by y within each.
+    """One scan's sightings, in a grid if there are many.
 
     `largest` is their greatest radius, and `vaguest` their greatest variance of the centre.
     """
@@ -25,24 +25,31 @@ class Neighbours:
     def __init__(self, estimates: list[Estimate]) -> None:
         self.estimates = estimates
         self.largest = self.vaguest = 0.0
-        self.places: list[tuple[float, float, int]] = []
-        for seen in estimates:
-            self.add(seen)
-        self.places.sort()
+        self.cells: dict[float, list[int]] = {}
+        for index in range(len(estimates)):
+            self.add(estimates[index], index)
 
-    def add(self, seen: Estimate) -> None:
-        self.places.append((floor(seen.x / STRIP), seen.y, len(self.places)))
+    def add(self, seen: Estimate, index: int) -> None:
         self.largest = max(self.largest, seen.radius)
         self.vaguest = max(self.vaguest, seen.xx + seen.yy)
+        if len(self.estimates) > FEW:
+            key = floor(seen.x / CELL) + ROW * floor(seen.y / CELL)
+            self.cells.setdefault(key, []).append(index)
 
     def near(self, x: float, y: float, reach: float) -> list[int]:
-        """The indices of all those within `reach`, and of a few beyond."""
-        found, first = [], floor((x - reach) / STRIP)
-        for step in range(int(floor((x + reach) / STRIP) - first) + 1):
-            start = bisect_left(self.places, (first + step, y - reach))
-            for place in range(start, len(self.places)):
-                strip, height, index = self.places[place]
-                if strip != first + step or height > y + reach:
-                    break
-                found.append(index)
-        return found
+        """The indices of those within `reach`."""
+        left, bottom = floor((x - reach) / CELL), floor((y - reach) / CELL)
+        columns, rows = floor((x + reach) / CELL) - left + 1, floor((y + reach) / CELL) - bottom + 1
+        if not (self.cells and columns * rows < len(self.estimates)):
+            return [i for i in range(len(self.estimates)) if self.is_near(i, x, y, reach)]
+        return [
+            i
+            for across in range(int(columns))
+            for up in range(int(rows))
+            for i in self.cells.get(left + across + ROW * (bottom + up), ())
+            if self.is_near(i, x, y, reach)
+        ]
+
+    def is_near(self, index: int, x: float, y: float, reach: float) -> bool:
+        seen = self.estimates[index]
+        return (seen.x - x) ** 2 + (seen.y - y) ** 2 < reach * reach

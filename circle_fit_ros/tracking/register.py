@@ -80,7 +80,8 @@ class Register:
         """
         reach = self.reach_of(viewer)
         way += viewer.reckoning.step if way else 0.0  # the leap itself was no travel
-        for track in self.atlas.near(x, y, reach + way) + self.active + list(self.departed):
+        living = [track for track in self.active if not track.ended]
+        for track in self.atlas.near(x, y, reach + way) + living + list(self.departed):
             near = hypot(track.place.x - x, track.place.y - y) < reach
             if track.cell is None or near or viewer.travel - track.travel < way:
                 track.carry(shift)

@@ -130,7 +130,7 @@ class Tracker:
                         track.presence.covered = True
                     elif track.believed:
                         taken.add(column)
-                affinity = track.affinity(seen) if apart < reach**2 else 0.0
+                affinity = track.affinity(seen)
                 if affinity > 0:
                     wishes.setdefault(row, {})[column] = affinity
         return wishes
