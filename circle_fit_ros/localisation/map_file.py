@@ -6,6 +6,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -24,6 +25,8 @@ UNITS = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}
 HEADING = re.compile(
     rf"#?\s*(id|{'|'.join(NUMBERS)})(?:[\s_]*[(\[]\s*(\w+)\s*[)\]]|[\s_]+([cm]?m))?"
 )
+# A first cell that makes its row a comment or a spreadsheet's summary. "#7" is an id.
+NO_POST = re.compile(r"#(?!\d+$|[A-Z/0]+[!?]$|N/A$).*|```.*|(?i:total|sum|average|mean):?")
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 Row = tuple[int, list[str]]  # the number of its line, and its cells
@@ -45,7 +48,7 @@ def read_map(path: str | PathLike[str]) -> LandmarkMap:
             raise MapError(f"it is over the limit of {MOST_BYTES // 10**6} MB")
         if "\0" in text:
             raise MapError("it is not UTF-8 text; save it as CSV UTF-8")
-        return _parse(text.splitlines())
+        return _parse(text.splitlines(keepends=True))
     except OSError as error:
         raise MapError(f"landmark_map {path}: {error.strerror}") from None
     except (MapError, csv.Error) as error:
@@ -55,9 +58,11 @@ def read_map(path: str | PathLike[str]) -> LandmarkMap:
 def _parse(lines: list[str]) -> LandmarkMap:
     start, delimiter, header = _find_header(lines)
     columns = _columns(start, header)
-    rows = list(_rows(lines, start, delimiter, header))
-    if not LEAST_POSTS <= len(rows) <= MOST_POSTS:
-        raise MapError(f"it lists {len(rows)} posts, and a map needs 3 to {MOST_POSTS:,}")
+    rows = list(islice(_rows(lines, start, delimiter, header), MOST_POSTS + 1))
+    if len(rows) > MOST_POSTS:
+        raise MapError(f"it lists more than {MOST_POSTS:,} posts")
+    if len(rows) < LEAST_POSTS:
+        raise MapError(f"it lists {len(rows)} posts, and a map needs {LEAST_POSTS} or more")
     cells = {
         name: [(line, row[index]) for line, row in rows] for name, (index, _) in columns.items()
     }
@@ -67,12 +72,8 @@ def _parse(lines: list[str]) -> LandmarkMap:
     for name, column in cells.items():
         values[name] = np.array([_number(name, *cell, columns[name][1]) for cell in column])
     centres = np.column_stack([values["x"], values["y"]])
-    _check_distinct(
-        [
-            (line, f"the place {x:g}, {y:g}", (x, y))
-            for (line, _), (x, y) in zip(rows, centres.tolist(), strict=True)
-        ]
-    )
+    places = zip(rows, map(tuple, centres.tolist()), strict=True)
+    _check_distinct([(line, f"the place {place}", place) for (line, _), place in places])
     ids, labels = _ids(names)
     sigmas = np.hypot(values["sd_x"], values["sd_y"]) / math.sqrt(2)
     return LandmarkMap(ids, labels, centres, values["radius"], sigmas, values["sd_radius"])
@@ -107,13 +108,12 @@ def _columns(line: int, header: list[str]) -> dict[str, tuple[int, float]]:
 
 
 def _rows(lines: list[str], start: int, delimiter: str, header: list[str]) -> Iterator[Row]:
-    """The rows after the header, each as wide as it, without empty ones and comments."""
+    """The rows after the header, each as wide as it, without those that hold no post."""
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     width = max(index for index, cell in enumerate(header) if cell) + 1
     for row in reader:
-        line, cells = start + reader.line_num, [cell.strip() for cell in row]
-        is_comment = any(cells) and cells[0].startswith("#") and not cells[0][1:].isdigit()
-        if not any(cells) or is_comment or cells == header:
+        line, cells = start + reader.line_num, [" ".join(cell.split()) for cell in row]
+        if not any(cells) or NO_POST.fullmatch(next(filter(None, cells))) or cells == header:
             continue
         if any(cells[width:]):
             hint = "; with decimal commas, put semicolons between cells" * (delimiter == ",")
