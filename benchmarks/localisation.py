@@ -19,6 +19,7 @@ from benchmarks.localisation_rig import (
     drive,
     localise,
     pipeline_for,
+    posts,
     transform,
 )
 from benchmarks.recordings import RECORDINGS, read_messages
@@ -152,7 +153,7 @@ def speed() -> None:
         moments = list(drive(scene, SENSORS["hokuyo"], route, 5, rng))
         side = np.arange(math.isqrt(count)) * math.sqrt(sites.AREA_A_POST)
         grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2) - side.mean()
-        in_grid = list(drive(sites.posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 1, rng))
+        in_grid = list(drive(posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 1, rng))
         detecting, bare, tracking, searching = math.inf, [], [], []
         for _ in range(3):
             detector, start = Detector(), time.process_time()
@@ -214,4 +215,4 @@ PARTS = {"lab": lab, "hall": hall, "car": car, "starts": starts, "time": speed, 
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
-        PARTS[part]()  # type: ignore[operator]
+        PARTS[part]()

@@ -29,4 +29,5 @@ cdef class Equations:
         self, Py_ssize_t row, View view, Belief belief, Spot spot, double x, double y, double miss
     ) noexcept
     @cython.locals(spot=Spot, row=Py_ssize_t)
-    cdef double review(self, View view, double[::1] left, double[::1] taken)
+    cdef double review(self, View view, double[:, ::1] gains, double[::1] change)
+    cdef double review_row(self, Py_ssize_t row, double[:, ::1] gains, double[::1] change) noexcept

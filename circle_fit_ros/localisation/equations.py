@@ -10,40 +10,18 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from math import sqrt
 
+    from circle_fit_ros.localisation import state as at
     from circle_fit_ros.localisation.belief import Belief
     from circle_fit_ros.localisation.errors import Errors
     from circle_fit_ros.localisation.posts import Posts
-    from circle_fit_ros.localisation.state import (
-        LIDARS,
-       
-        OFFSET,
-        SLOPE,
-        SPIN,
-        VX,
-        VY,
-        YAW,
-        State,
-        X,
-        Y,
-    )  # fmt: skip
+    from circle_fit_ros.localisation.state import State
     from circle_fit_ros.localisation.view import Spot, View
 else:
+    from cython.cimports.circle_fit_ros.localisation import state as at
     from cython.cimports.circle_fit_ros.localisation.belief import Belief
     from cython.cimports.circle_fit_ros.localisation.errors import Errors
     from cython.cimports.circle_fit_ros.localisation.posts import Posts
-    from cython.cimports.circle_fit_ros.localisation.state import (
-        LIDARS,
-       
-        OFFSET,
-        SLOPE,
-        SPIN,
-        VX,
-        VY,
-        YAW,
-        State,
-        X,
-        Y,
-    )  # fmt: skip
+    from cython.cimports.circle_fit_ros.localisation.state import State
     from cython.cimports.circle_fit_ros.localisation.view import Spot, View
     from cython.cimports.libc.math import sqrt
 
@@ -88,7 +66,7 @@ class Equations:
                 self.count += 1
 
     def claim(self, post: int) -> int:
-        slot = self.slot_of[post]
+        slot: int = self.slot_of[post]
         if slot < 0 or self.post_in[slot] != post:
             if self.used < SLOTS:
                 slot = self.used
@@ -111,7 +89,7 @@ class Equations:
 
         x, y = belief.to_body(posts.x[post], posts.y[post])
         x, y = x - spot.x, y - spot.y
-        offset = self.state.mean[LIDARS + 2 * view.step.sensor + OFFSET]
+        offset = self.state.mean[self.state.lidar(view.step) + at.OFFSET]
         along = x * spot.ux + y * spot.uy - spot.slope_along * spot.growth - offset
         across = y * spot.ux - x * spot.uy - spot.slope_across * spot.growth
         explained, survey = spot.pull * spot.var_radius, errors.var_survey + posts.var_centre[post]
@@ -131,37 +109,43 @@ class Equations:
         state, rows, weight = self.state, self.row_values, 1 / self.sigmas[row]
         east, north = belief.rotate(x, y)
         lever = spot.x * y - spot.y * x
-        miss += east * (belief.x - state.mean[X]) + north * (belief.y - state.mean[Y])
-        self.miss_values[row] = weight * (miss + lever * (belief.radius - state.mean[YAW]))
-        rows[row, X], rows[row, Y], rows[row, YAW] = weight * east, weight * north, weight * lever
+        miss += east * (belief.x - state.mean[at.X]) + north * (belief.y - state.mean[at.Y])
+        self.miss_values[row] = weight * (miss + lever * (belief.radius - state.mean[at.YAW]))
+        rows[row, at.X], rows[row, at.Y] = weight * east, weight * north
+        rows[row, at.YAW] = weight * lever
         lag = weight * state.lag(view, spot)
-        rows[row, VX], rows[row, VY], rows[row, SPIN] = lag * x, lag * y, lag * lever
+        rows[row, at.VX], rows[row, at.VY], rows[row, at.SPIN] = lag * x, lag * y, lag * lever
         vx, vy, spin = state.velocity(view.step)
-        swept = weight * view.untimed * (vx * x + vy * y + spin * lever)
-        lidar = LIDARS + 2 * view.step.sensor
-        rows[row, lidar + SLOPE] = swept * spot.phase
-        rows[row, lidar + OFFSET] = weight * (x * spot.ux + y * spot.uy)
+        lidar, swept = state.lidar(view.step), view.untimed * (vx * x + vy * y + spin * lever)
+        rows[row, lidar + at.SLOPE] = weight * swept * spot.phase
+        rows[row, lidar + at.OFFSET] = weight * (x * spot.ux + y * spot.uy)
 
-    def review(self, view: View, left: NDArray[np.float64], taken: NDArray[np.float64]) -> float:
-        """Learns from the misses that are `left`, and returns their RMS in metres.
-
-        `taken` is the share of each row's random error that went into the state.
-        """
-        errors, squares = self.errors, 0.0
-        kept = 1 - 1.5 / self.count  # of a lasting error, after three unknowns have been fitted
+    def review(self, view: View, gains: NDArray[np.float64], change: NDArray[np.float64]) -> float:
+        """Learns from the misses that this change of the state leaves. Returns their RMS."""
+        squares = 0.0
         for spot in view.spots:
-            if spot.post < 0:
-                continue
-            first = 2 * self.slot_of[spot.post]
-            spot.miss_along = left[first] * self.sigmas[first]
-            spot.miss_across = left[first + 1] * self.sigmas[first + 1]
-            squares += spot.miss_along**2 + spot.miss_across**2
-            for row in range(first, first + 2):
-                if self.count >= ENOUGH:
-                    expected = errors.lasting * kept + (1 - errors.lasting) * (1 - taken[row])
-                    errors.hear(row > first, self.shares[row], left[row] ** 2 / max(expected, 0.1))
-                    if self.last[row] != 0:
-                        errors.hear_again(self.last[row], left[row])
-                self.last[row] = left[row]
-        errors.settle(self.used)
+            if spot.post >= 0:
+                row = 2 * self.slot_of[spot.post]
+                spot.miss_along = self.review_row(row, gains, change)
+                spot.miss_across = self.review_row(row + 1, gains, change)
+                squares += spot.miss_along**2 + spot.miss_across**2
+        self.errors.settle(self.used)
+        if self.count > 1:
+            self.errors.hear_correction(change[at.X], change[at.Y], change[at.YAW])
         return sqrt(squares / self.count)
+
+    def review_row(
+        self, row: int, gains: NDArray[np.float64], change: NDArray[np.float64]
+    ) -> float:
+        errors, left, taken = self.errors, self.miss_values[row], 0.0
+        for column in range(self.state.size):
+            left -= self.row_values[row, column] * change[column]
+            taken += self.row_values[row, column] * gains[row, column]
+        if self.count >= ENOUGH:
+            # The state has taken up part of a new error, and three unknowns' worth of lasting ones.
+            expected = errors.lasting * (1 - 1.5 / self.count) + (1 - errors.lasting) * (1 - taken)
+            errors.hear(row % 2 == 1, self.shares[row], left**2 / max(expected, 0.1))
+            if self.last[row] != 0:
+                errors.hear_again(self.last[row], left)
+        self.last[row] = left
+        return float(left * self.sigmas[row])

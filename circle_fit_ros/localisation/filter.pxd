@@ -10,6 +10,9 @@ from circle_fit_ros.localisation.view cimport Spot, View
 
 cdef double LEAST_GATE, SEEN_ODDS, JOLT
 
+@cython.locals(values=cython.double[:, ::1], row=Py_ssize_t, column=Py_ssize_t)
+cdef object symmetric(object matrix)
+
 @cython.final
 cdef class PoseFilter:
     cdef readonly State state

@@ -11,6 +11,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg.lapack import dgesv
 
 from circle_fit_ros.localisation.results import PlanarPose
@@ -19,31 +20,24 @@ from circle_fit_ros.localisation.state import LIDAR, WITH_ODOMETRY, WITHOUT_ODOM
 if TYPE_CHECKING:
     from math import log, nan, sqrt
 
+    from circle_fit_ros.localisation import state as at
     from circle_fit_ros.localisation.belief import Belief
     from circle_fit_ros.localisation.equations import ENOUGH, SLOTS, Equations
     from circle_fit_ros.localisation.errors import Errors
     from circle_fit_ros.localisation.motion import Step
     from circle_fit_ros.localisation.posts import Posts
-    from circle_fit_ros.localisation.state import LIDARS, SLOPE, VX, YAW, State, X, Y
+    from circle_fit_ros.localisation.state import State
     from circle_fit_ros.localisation.view import View
 else:
     from math import nan
 
+    from cython.cimports.circle_fit_ros.localisation import state as at
     from cython.cimports.circle_fit_ros.localisation.belief import Belief
     from cython.cimports.circle_fit_ros.localisation.equations import ENOUGH, SLOTS, Equations
     from cython.cimports.circle_fit_ros.localisation.errors import Errors
     from cython.cimports.circle_fit_ros.localisation.motion import Step
     from cython.cimports.circle_fit_ros.localisation.posts import Posts
-    from cython.cimports.circle_fit_ros.localisation.state import (
-        LIDARS,
-       
-        SLOPE,
-        VX,
-        YAW,
-        State,
-        X,
-        Y,
-    )  # fmt: skip
+    from cython.cimports.circle_fit_ros.localisation.state import State
     from cython.cimports.circle_fit_ros.localisation.view import View
     from cython.cimports.libc.math import log, sqrt
 
@@ -52,21 +46,32 @@ SEEN_ODDS = 4.0  # that a post in view gives a circle
 JOLT = 16.0  # the chi-square of a correction from which the motion is taken to have slipped
 
 
+def symmetric(matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Sets the matrix to the mean of itself and its transpose."""
+    values = matrix
+    for row in range(len(values)):
+        for column in range(row):
+            values[row, column] = (values[row, column] + values[column, row]) / 2
+            values[column, row] = values[row, column]
+    return matrix
+
+
 class PoseFilter:
     """Call `predict` and then `correct` for each scan."""
 
     def __init__(self, posts: Posts, start: Belief) -> None:
         self.state, self.errors = State(*start.mean()), Errors()
         self.equations = Equations(posts, self.errors, self.state)
-        self.covariance = np.pad(np.reshape(start.covariance(), (3, 3)), (0, LIDARS - 3))
-        self.excess, self.traces = np.zeros((LIDARS, LIDARS)), np.zeros((2 * SLOTS, LIDARS))
+        self.covariance = np.pad(np.reshape(start.covariance(), (3, 3)), (0, at.LIDARS - 3))
+        self.excess = np.zeros_like(self.covariance)
+        self.traces = np.zeros((2 * SLOTS, at.LIDARS))
         self.step: Step | None = None
         self.residual = nan
 
     def predict(self, view: View) -> Belief:
         """Moves on to this scan and readies its spots for matching. Returns the pose to expect."""
         state, step, errors = self.state, view.step, self.errors
-        if LIDARS + 2 * step.sensor >= state.size:
+        if state.lidar(step) >= state.size:
             self.add_lidars(step.sensor + 1)
         if self.step is None or (self.step.odom is None) != (step.odom is None):
             self.change_motion(step)
@@ -85,7 +90,7 @@ class PoseFilter:
         return self.belief()
 
     def add_lidars(self, count: int) -> None:
-        old, size = self.state.size, LIDARS + 2 * count
+        old, size = self.state.size, at.LIDARS + 2 * count
         self.state.resize(size)
         self.equations.resize()
         self.covariance = np.pad(self.covariance, (0, size - old))
@@ -96,7 +101,7 @@ class PoseFilter:
 
     def change_motion(self, step: Step) -> None:
         """Forgets what was known of the motion, when odometry comes or goes."""
-        motion = slice(VX, LIDARS)
+        motion = slice(at.VX, at.LIDARS)
         for matrix in (self.covariance, self.excess):
             matrix[motion] = matrix[:, motion] = 0
         self.traces[:, motion] = self.state.array[motion] = 0
@@ -110,7 +115,7 @@ class PoseFilter:
         """Straightens the spots, and says how far from its post each may lie."""
         state, errors, values = self.state, self.errors, self.values
         vx, vy, spin = state.velocity(view.step)
-        slope, survey = LIDARS + 2 * view.step.sensor + SLOPE, max(errors.var_survey, LEAST_GATE**2)
+        slope, survey = state.lidar(view.step) + at.SLOPE, max(errors.var_survey, LEAST_GATE**2)
         # Clutter is taken to be spread evenly over bearings and ranges.
         clutter, farthest = max(len(view.spots) - self.equations.count, 0) + 0.5, 1.0
         for spot in view.spots:
@@ -120,7 +125,7 @@ class PoseFilter:
             spot.straighten(vx, vy, spin, lag)
             blur = spot.squared_speed(vx, vy, spin) * (view.untimed * spot.phase) ** 2
             blur *= values[slope, slope]
-            blur += lag * lag * (values[VX, VX] + values[VX + 2, VX + 2] * spot.range**2)
+            blur += lag * lag * (values[at.VX, at.VX] + values[at.SPIN, at.SPIN] * spot.range**2)
             spot.gate_along = max(errors.along, 1.0) * spot.var_along + survey + blur
             spot.gate_across = max(errors.across, 1.0) * spot.var_across + survey + blur
             spot.log_clutter = log(clutter / (SEEN_ODDS * view.field * spot.range * farthest))
@@ -128,10 +133,10 @@ class PoseFilter:
     def belief(self) -> Belief:
         """The mean's pose, with the covariance in `values`."""
         belief, mean, values = Belief.__new__(Belief), self.state.mean, self.values
-        belief.x, belief.y = mean[X], mean[Y]
-        belief.set_yaw(mean[YAW])
-        belief.xx, belief.xy, belief.xr = values[X, X], values[X, Y], values[X, YAW]
-        belief.yy, belief.yr, belief.rr = values[Y, Y], values[Y, YAW], values[YAW, YAW]
+        belief.x, belief.y = mean[at.X], mean[at.Y]
+        belief.set_yaw(mean[at.YAW])
+        belief.xx, belief.xy, belief.xr = values[0, 0], values[0, 1], values[0, 2]
+        belief.yy, belief.yr, belief.rr = values[1, 1], values[1, 2], values[2, 2]
         return belief
 
     def correct(self, view: View, matched: Belief) -> None:
@@ -149,21 +154,16 @@ class PoseFilter:
         self.allow_jolt(matched)
         rows, misses = equations.rows[:used], equations.misses[:used]
         kept = dgesv(self.identity + self.covariance.dot(rows.T.dot(rows)), self.identity)[2]
-        halved = kept.dot(self.covariance) / 2
-        self.covariance = halved + halved.T
+        self.covariance = symmetric(kept.dot(self.covariance))
         gains, carried = rows.dot(self.covariance), kept.dot(carried)
         correction = misses.dot(gains)
         state.array += correction
+        self.residual = equations.review(view, gains, correction)
 
         old, new = traces.dot(carried.T), sqrt(self.errors.lasting) * gains
         again = old.T.dot(new)
-        self.excess = carried.dot(self.excess).dot(carried.T) + again + again.T
+        self.excess = symmetric(carried.dot(self.excess).dot(carried.T) + again + again)
         np.add(old, new, out=traces)
-
-        taken = np.einsum("ij,ij->i", gains, rows)
-        self.residual = equations.review(view, misses - rows.dot(correction), taken)
-        if equations.count > 1:
-            self.errors.hear_correction(correction[X], correction[Y], correction[YAW])
 
     def allow_jolt(self, matched: Belief) -> None:
         """Widens the covariance if the posts put the robot far outside it."""
@@ -180,7 +180,7 @@ class PoseFilter:
         belief = self.belief()
         vx, vy, spin = self.state.velocity(view.step)
         vx, vy = belief.rotate(vx, vy)
-        slope = LIDARS + 2 * view.step.sensor + SLOPE
+        slope = self.state.lidar(view.step) + at.SLOPE
         var_lag = view.lag_sigma**2 + self.values[slope, slope] * view.untimed**2 / 4
         belief.accumulate(vx, vy, spin, var_lag)
         x, y, yaw = belief.mean()

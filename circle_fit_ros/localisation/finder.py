@@ -11,8 +11,8 @@ from circle_fit_ros.localisation.view import View
 
 # In steps of a look-up, of which a desktop does about 200 million a second.
 WORK_BY_SECOND, WORK_BY_SCAN = 50_000_000, 1_500_000
-REST = 3.0  # after a failed search, for this many times its work
-REST_WHILE_MATCHING = 1.0  # s
+REST = 3.0  # after a search, for this many times its work
+REST_WHILE_BELIEVED = 1.0  # s
 MAX_BACKLOG = 200  # scans
 OVERWHELMING = 8.0  # surplus log odds that need no further scans
 OVERRULING = 5.0  # surplus log odds that it takes to contradict a pose that is believed
@@ -34,12 +34,12 @@ class Finder:
         self._search: Search | None = None
         self._backlog: list[View] = []  # the scans since the search began
         self._candidate: Follower | None = None
-        self._rest = 0.0
+        self._since, self._rest = 0.0, 0.0  # seconds since the last search, and owed for it
 
     def offer(self, view: View, believed: Follower | None) -> Follower | None:
         """Takes a scan. Returns a follower that has used it and should replace the believed one."""
         self._sketch.add(view)
-        self._rest -= view.step.seconds
+        self._since += view.step.seconds
         if self._candidate is not None:
             self._candidate.follow(view)
         else:
@@ -56,7 +56,8 @@ class Finder:
     def _go_on(self, view: View, believed: Follower | None) -> None:
         seconds = view.step.seconds if self._search else 1.0
         if self._search is None:
-            if len(self._sketch.marks) < FIRM or self._rest > 0:
+            rest = self._rest + REST_WHILE_BELIEVED * bool(believed)
+            if len(self._sketch.marks) < FIRM or self._since < rest:
                 return
             self._search, self._backlog = Search(self._matcher, self._sketch, view), []
         self._backlog.append(view)
@@ -64,10 +65,9 @@ class Finder:
         if outcome is None and len(self._backlog) < MAX_BACKLOG:
             self.reason = "searching the map" if self.reason == TOO_FEW else self.reason
             return
-        self._rest = REST_WHILE_MATCHING if believed else 0.0
+        self._since, self._rest = 0.0, REST * self._search.work / WORK_BY_SECOND
         if not isinstance(outcome, Found):
             self.reason = outcome or NO_FIT
-            self._rest += REST * self._search.work / WORK_BY_SECOND
         elif not believed or (
             outcome.surplus > OVERRULING and not _agree(believed, outcome.belief)
         ):

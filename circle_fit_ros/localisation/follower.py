@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from circle_fit_ros.localisation.belief import Belief
 from circle_fit_ros.localisation.filter import PoseFilter
 from circle_fit_ros.localisation.matching import Matcher
@@ -13,6 +15,7 @@ FIRM = 3  # matches that check each other
 PLENTY = 6  # matches that cannot be chance
 VAGUEST = 2.0, 0.4  # m and rad, the standard deviations at which a pose is given up
 DOUBT_TIME = 5.0  # s for which a doubted pose may still prove right
+RECENT = 0.25  # s for which one lidar's matches stand while another sees no post
 FIRST_REACH = 8.0  # m within which posts are expected to show, until one has matched
 FIRST_RADIUS = 0.03  # m, likewise
 
@@ -28,6 +31,8 @@ class Follower:
     ) -> None:
         self.filter, self.belief = PoseFilter(matcher.posts, start), start
         self.doubt, self.doubted_for, self.matches, self.has_matched = doubt, 0.0, 0, False
+        self.is_tracking, self._is_given = False, not doubt
+        self._last_to_match, self._unmatched_for = 0, math.inf
         self._matcher, self._owed, self._needed = matcher, owed, needed
         self._before: dict[int, tuple[int, int]] = {}  # each lidar's matches and other circles
         self._missing: set[int] = set()
@@ -36,8 +41,9 @@ class Follower:
     @property
     def is_hopeless(self) -> bool:
         xx, _, _, _, yy, _, _, _, var_yaw = self.belief.covariance()
-        vague = max(xx, yy) > VAGUEST[0] ** 2 or var_yaw > VAGUEST[1] ** 2
-        return self.doubted_for > DOUBT_TIME or (vague and self.has_matched)
+        slack = 1 if self.has_matched else 2  # a pose may be given more vaguely than that
+        vague = max(xx, yy) > (slack * VAGUEST[0]) ** 2 or var_yaw > (slack * VAGUEST[1]) ** 2
+        return self.doubted_for > DOUBT_TIME or vague
 
     def follow(self, view: View) -> None:
         prior = self.filter.predict(view)
@@ -57,9 +63,17 @@ class Follower:
         if not matches:
             view.unmatch()
         self.filter.correct(view, self.belief)
-        self.matches, self.has_matched = matches, self.has_matched or matches > 0
+        self._record(view, matches)
+
+    def _record(self, view: View, matches: int) -> None:
+        self.matches, sensor = matches, view.step.sensor
+        self._unmatched_for += view.step.seconds
+        if matches:
+            self.has_matched, self._last_to_match, self._unmatched_for = True, sensor, 0.0
+        is_helped = sensor != self._last_to_match and self._unmatched_for < RECENT
+        self.is_tracking = matches > 0 or is_helped
         self.doubted_for = self.doubted_for + view.step.seconds if self.doubt else 0.0
-        self._before[view.step.sensor] = matches, view.unexplained()
+        self._before[sensor] = matches, view.unexplained()
 
     def _associate(self, prior: Belief, view: View) -> int:
         associate = self._matcher.associate
@@ -77,7 +91,7 @@ class Follower:
     def _objection(self, view: View, matches: int) -> str:
         """What speaks against the pose in this scan, if anything."""
         unexplained = view.unexplained()
-        if not self.has_matched and matches < FIRM and unexplained >= FIRM + matches:
+        if self._is_given and not self.has_matched and matches < 2 and unexplained >= FIRM:
             return "the circles do not single out a pose near the initial one"
         before, others = self._before.get(view.step.sensor, (0, 0))
         if before >= FIRM and 3 * matches <= before - 1 and unexplained >= others + FIRM - 1:

@@ -126,14 +126,14 @@ class Localiser:
 
     def _fix(self, follower: Follower, view: View) -> Fix:
         odometry, pose = self._odometry, follower.filter.pose(view)
-        body, odom = planar(pose.x, pose.y, pose.yaw), view.step.odom
-        state: State = "tracking" if follower.matches else "coasting"
+        body, odom = planar(pose.x, pose.y, pose.yaw), odometry.origin
+        state: State = "tracking" if follower.is_tracking else "coasting"
         return Fix(
             odometry.stamp,
             self._frame,
             odometry.body,
             state,
-            "" if follower.matches else "no circle matches a post",
+            "" if follower.is_tracking else "no circle matches a post",
             pose,
             matched_circles(view, self._matcher.posts, body),
             follower.filter.residual,

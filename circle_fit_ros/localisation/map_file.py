@@ -23,7 +23,7 @@ DELIMITERS = ",;\t|"
 NUMBERS = ("x", "y", "radius", "sd_x", "sd_y", "sd_radius")
 UNITS = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}
 HEADING = re.compile(
-    rf"#?\s*(id|{'|'.join(NUMBERS)})(?:[\s_]*[(\[]\s*(\w+)\s*[)\]]|[\s_]+([cm]?m))?"
+    rf"#?\s*(id|lap|{'|'.join(NUMBERS)})(?:[\s_]*[(\[]\s*(\w+)\s*[)\]]|[\s_]+([cm]?m))?"
 )
 # A first cell that makes its row a comment or a spreadsheet's summary. "#7" is an id.
 NO_POST = re.compile(r"#(?!\d+$|[A-Z/0]+[!?]$|N/A$).*|```.*|(?i:total|sum|average|mean):?")
@@ -66,6 +66,8 @@ def _parse(lines: list[str]) -> LandmarkMap:
     cells = {
         name: [(line, row[index]) for line, row in rows] for name, (index, _) in columns.items()
     }
+    if len({cell for _, cell in cells.pop("lap", [])}) > 1:
+        raise MapError("its lap column holds several laps of a recording; keep the rows of one")
     names = cells.pop("id", [(line, "") for line, _ in rows])
     _check_decimal_marks([cell for column in cells.values() for cell in column], delimiter)
     values = {name: np.zeros(len(rows)) for name in NUMBERS}

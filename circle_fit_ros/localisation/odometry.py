@@ -28,6 +28,9 @@ class Odometry:
         self._odom, self._base = frame_name(config.odom_frame), frame_name(config.base_frame)
         self.body = ""
         self.stamp = 0
+        self.origin: Pose | None = None
+        """The body in odom_frame, if TF links them."""
+        self._has_begun = False
         self._time: int | None = None
         self._leap: int | None = None
         self._pose: Pose | None = None
@@ -36,14 +39,14 @@ class Odometry:
 
     def is_ready(self, transforms: TransformBuffer, frame: str, stamp: int) -> bool:
         """Whether the odometry has reached this scan, or is not expected to."""
-        if self._time is not None and self._pose is None:
-            return True
         chain = transforms.chain(self._odom, frame)
-        return chain is not None and (stamp == 0 or not chain.lacking(stamp, stamp))
+        if chain is None:
+            return self._has_begun
+        return not (chain.lacking(stamp, stamp) and 0 < stamp - chain.latest() < LONGEST_GAP)
 
     def step(self, sweep: Sweep, transforms: TransformBuffer, frame: str, time: int) -> Step:
         """Raises UnusableScanError if the scan does not belong with the others."""
-        frame, stamp = frame_name(frame), sweep.stamp
+        frame, stamp, self._has_begun = frame_name(frame), sweep.stamp, True
         mount = self._mount(transforms, frame, stamp)
         elapsed = self._elapsed(time)
         chain = transforms.chain(self._odom, self.body)
@@ -57,11 +60,13 @@ class Odometry:
         seconds = max(elapsed, 0) / SECOND
         if chain is None or moment is None:
             self._pose = None
+            self.origin = _level(chain.at(0)) if chain and not chain.latest() else None
             return Step(mount, sensor, seconds, max(-elapsed, 0) / SECOND)
 
         pose = _level(chain.at(moment))
         before = self._pose or pose
         self._pose, self._placed_frame = pose if elapsed >= 0 else before, frame
+        self.origin = self._pose
         if elapsed < 0:
             mount = before.inverse().compose(pose).compose(mount)
         step = Step(mount, sensor, seconds)
@@ -98,7 +103,7 @@ class Odometry:
 
 def _moment(chain: Chain | None, stamp: int) -> int | None:
     """When to read the odometry for a scan, or None if it is not known then."""
-    if chain is None:
+    if chain is None or not chain.latest():  # a fixed transform is no odometry
         return None
     if not chain.lacking(stamp, stamp):
         return stamp

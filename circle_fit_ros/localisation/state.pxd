@@ -14,6 +14,7 @@ cdef class State:
     cdef readonly Py_ssize_t size
     cdef double[::1] mean, variances, sigmas
     cdef double[:, ::1] slopes
+    cdef Py_ssize_t lidar(self, Step step) noexcept
     cdef (double, double, double) velocity(self, Step step) noexcept
     cdef double lag(self, View view, Spot spot) noexcept
     cdef void move(self, Step step) noexcept

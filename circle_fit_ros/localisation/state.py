@@ -55,12 +55,16 @@ class State:
         self.variances = self.noise = np.zeros(size)
         self.size = size
 
+    def lidar(self, step: Step) -> int:
+        """Where the numbers of this step's lidar begin."""
+        return LIDARS + 2 * step.sensor
+
     def velocity(self, step: Step) -> tuple[float, float, float]:
         return step.vx + self.mean[VX], step.vy + self.mean[VY], step.spin + self.mean[SPIN]
 
     def lag(self, view: View, spot: Spot) -> float:
         """How long after the newest stamp the spot was measured, if a stamp starts its sweep."""
-        slope = self.mean[LIDARS + 2 * view.step.sensor + SLOPE]
+        slope: float = self.mean[self.lidar(view.step) + SLOPE]
         return spot.lag + view.untimed * (fabs(slope) / 2 + slope * spot.phase)
 
     def move(self, step: Step) -> None:

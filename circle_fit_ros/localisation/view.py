@@ -109,7 +109,7 @@ class View:
         self.spots = self.spots_of(detections[:MAX_SPOTS], sweep if timed else None)
 
     def spots_of(self, detections: list[Detection], timed: Sweep | None) -> list[Spot]:
-        ranked = []
+        ranked: list[tuple[float, int, Spot]] = []
         for detection in detections:
             spot = self.spot_of(detection)
             if spot.range > 0 and isfinite(spot.var_along + spot.var_across + spot.var_radius):

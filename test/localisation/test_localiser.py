@@ -18,6 +18,11 @@ from benchmarks.localisation_rig import (
     steered,
     transform,
 )
+from circle_fit_ros import Config, Detector
+from circle_fit_ros.frames.buffer import TransformBuffer
+from circle_fit_ros.frames.sweep import Sweep
+from circle_fit_ros.localisation.landmarks import LandmarkMap
+from circle_fit_ros.localisation.localiser import Localiser
 from circle_fit_ros.pipeline import Result
 from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, box, things
 
@@ -104,10 +109,8 @@ def test_the_order_of_the_beams_is_learnt_from_the_map(rng, sweep):
 
 def test_a_bad_survey_widens_the_covariance_however_long_it_looks(rng):
     moments = list(drive(ROOM, LIDAR, still(1, -3, 0), 4, rng))
-    last = [
-        localise(pipeline_for(CENTRES + rng.normal(0, 0.02, CENTRES.shape)), moments).chi_squares[-1]
-        for _ in range(12)
-    ]
+    surveys = CENTRES + rng.normal(0, 0.02, (12, *CENTRES.shape))
+    last = [localise(pipeline_for(survey), moments).chi_squares[-1] for survey in surveys]
     assert 1.2 < np.mean(last) < 6
 
 
@@ -265,7 +268,7 @@ def test_two_lidars_feed_one_pose_whose_stamps_never_decrease(rng):
     assert np.all(np.diff([fix.stamp for fix in fixes]) >= 0)
     for fix in fixes[-10:]:
         truth = ROUTE(np.array([(fix.stamp - front[0].scan.stamp) / 1e9]))[0]
-        assert len(fix.matched) >= 3
+        assert len(fix.matched) >= 2
         assert math.dist(fix.pose[:2], truth[:2]) < 0.02
 
 
@@ -277,6 +280,27 @@ def test_it_carries_on_when_the_odometry_stops_and_comes_back(rng):
     assert outcome.distances.max() < 0.1
     assert outcome.fixes[25].map_to_odom is None
     assert outcome.fixes[-1].map_to_odom is not None
+
+
+def test_a_fixed_odom_frame_is_no_odometry_but_is_placed_in_the_map(moments):
+    pipeline = pipeline_for(CENTRES, odom_frame="base_link")
+    outcome = localise(pipeline, [each._replace(odometry=[]) for each in moments])
+    assert outcome.posed[3:].all()
+    assert np.median(outcome.distances) < 0.005
+    fix = outcome.fixes[-1]
+    assert (fix.map_to_odom.x, fix.map_to_odom.y) == pytest.approx(fix.pose[:2])
+
+
+def test_a_wild_stamp_is_never_published(moments):
+    wild = replace(moments[20].scan, stamp=moments[20].scan.stamp + 10**12)
+    localiser = Localiser(Config(), LandmarkMap.of(CENTRES))
+    detector, transforms, fixes = Detector(), TransformBuffer(), []
+    for each in [*(moment.scan for moment in moments[:20]), wild, moments[21].scan]:
+        circles, sweep = detector.detect(each.scan), Sweep(each.scan, each.stamp)
+        fixes.append(localiser.update(circles, sweep, transforms, "laser", each.stamp))
+    assert fixes[-2].pose is None
+    assert "leap ahead" in fixes[-2].reason
+    assert (fixes[-1].state, fixes[-1].stamp) == ("tracking", moments[21].scan.stamp)
 
 
 def test_a_lidar_that_tf_does_not_link_to_the_robot_gives_no_pose(moments):

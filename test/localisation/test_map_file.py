@@ -73,6 +73,7 @@ def test_an_inventory_keeps_its_standard_deviations(read):
         ("", "no line names the columns x and y"),
         ("0,0\n1,0\n0,1", "no line names the columns x and y"),
         ("x,y\n0,0\n1,0", "it lists 2 posts"),
+        ("id,x,y,lap\n1,0,0,1\n2,1,0,1\n1,0,0,2", "its lap column holds several laps"),
         ("x,y,X\n0,0,0", "line 1: there are two columns named x"),
         ("x (ft),y (ft)\n0,0", r"line 1: the unit of 'x \(ft\)'"),
         ("title\n\nx,y\n0,0\n1,\n0,1", "line 5: y must be a plain number, not ''"),
