@@ -20,11 +20,13 @@ from rosbags.rosbag2.storage_sqlite3 import Sqlite3Writer
 from rosbags.typesys import get_types_from_msg
 
 from circle_fit_ros.messages import Publications, definitions
+from circle_fit_ros.offline import cdr
 from circle_fit_ros.offline.topics import SENSOR_KINDS, Kind, absolute
 from circle_fit_ros.offline.typestore import TYPES, constructor
 from circle_fit_ros.pipeline import Pipeline, Result
 
-_WATCHED = ("circles/tracked", "circles/markers")  # of the topics that need a subscriber
+_PICTURES = "circles/markers"
+_CIRCLE_ARRAY = "circle_fit_msgs/msg/CircleArray"
 _PICTURE_PERIOD = 20_000_000  # ns; the results of a burst of scans share one picture
 _LATCHED = ("/tf_static", "/circles/map")
 _UNSET = QosTime(0, 0)
@@ -66,7 +68,8 @@ class BagWriter:
         self._writer.open()
         self._pipeline = pipeline
         self._connections: dict[str, Connection] = {}
-        self._results = Publications(constructor, self._write, _WATCHED.__contains__, lasting=True)
+        self._results = Publications(constructor, self._publish, _PICTURES.__eq__, lasting=True)
+        self._tracks = cdr.TrackArrays()
         self._time = 0
         self._undrawn: int | None = None  # The time of the first result that is in no picture yet.
 
@@ -82,7 +85,7 @@ class BagWriter:
                 # A copy, since the pipeline may still hold the message.
                 header = replace(message.header, frame_id=frame.lstrip("/"))
                 message = replace(message, header=header)
-            self._write(topic, message)
+            self._publish(topic, message)
             return
         for link in message.transforms:
             link.header.frame_id = link.header.frame_id.lstrip("/")
@@ -95,13 +98,15 @@ class BagWriter:
             ]
             message = replace(message, transforms=others)
         if message.transforms:
-            self._write(kind.value, message)
+            self._publish(kind.value, message)
 
     def add(self, result: Result) -> None:
         """Write a result, at the time of the input that completed it."""
         if result.frame.startswith("/"):
             result = replace(result, frame=result.frame.lstrip("/"))
         self._results.add(result, self._pipeline.config)
+        if result.tracked:
+            self._write("circles/tracked", _CIRCLE_ARRAY, self._tracks.after(result))
         if self._undrawn is None:
             self._undrawn = self._time
 
@@ -119,11 +124,18 @@ class BagWriter:
         self._results.draw()
         self._undrawn = None
 
-    def _write(self, topic: str, message: Any) -> None:
-        topic, name = absolute(topic), message.__msgtype__
+    def _publish(self, topic: str, message: Any) -> None:
+        name = message.__msgtype__
+        if topic == _PICTURES:
+            self._write(topic, name, cdr.marker_array(message))
+        else:
+            self._write(topic, name, TYPES.serialize_cdr(message, name))
+
+    def _write(self, topic: str, name: str, data: bytes | memoryview) -> None:
+        topic = absolute(topic)
         if topic not in self._connections:
             qos = [_LATCHED_QOS] if topic in _LATCHED else []
             self._connections[topic] = self._writer.add_connection(
                 topic, name, typestore=TYPES, offered_qos_profiles=qos
             )
-        self._writer.write(self._connections[topic], self._time, TYPES.serialize_cdr(message, name))
+        self._writer.write(self._connections[topic], self._time, data)
