@@ -32,7 +32,8 @@ CASES = {  # the sensor, and the poles' height
 def accuracy() -> None:
     rows = []
     for name, (sensor, height) in CASES.items():
-        rng, pipeline, errors, false = np.random.default_rng(SEED), Pipeline(), [], 0
+        rng, pipeline, false = np.random.default_rng(SEED), Pipeline(), 0
+        errors: list[float] = []
         for index in range(SCENES):
             scene = poles_around(rng, walled=index % 2 == 0)
             points = rng.permutation(sensor.cloud(scene, rng, pole_height=height).points)
@@ -84,7 +85,7 @@ def scan_speeds() -> Iterator[list[object]]:
     rng = np.random.default_rng(SEED)
     scan = SENSORS["hokuyo"].scan(poles_around(rng), rng)
     points, detector = scan.points(), Detector()
-    jobs = {
+    jobs: dict[str, Callable[[], object]] = {
         "`Detector.detect`": partial(detector.detect, scan),
         "`Scan.from_points`, then `detect`": lambda: detector.detect(Scan.from_points(points)),
         "`Pipeline.push`, a LaserScan": pushing(scan_message(scan, START, "lidar")),

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from circle_fit_ros.clouds.cloud import Cloud, Floats
-from circle_fit_ros.clouds.layout import Layout, plan
+from circle_fit_ros.clouds.cloud import NEAREST, Cloud, Floats
+from circle_fit_ros.clouds.layout import Band, Layout, plan
 from circle_fit_ros.clouds.merging import merge
 from circle_fit_ros.clouds.slicer import Slicer
 from circle_fit_ros.config import Config
@@ -45,16 +45,18 @@ def level(mount: Pose) -> Pose | None:
 def find_cylinders(
     cloud: Cloud,
     tilt: Pose | None,
-    band: tuple[float, float],
+    height: float,
     detector: Detector,
     config: Config,
     with_doubtful: bool = False,
     explain: bool = False,
 ) -> Found:
-    """`tilt` turns the cloud upright, and then only points whose z is in `band` count."""
+    """`tilt` turns the cloud upright. `height` is the sensor's, as `min_height` counts it."""
+    low, high = config.min_height - height, config.max_height - height
+    band = Band(low, high, max(config.min_range, NEAREST))
     points, sample = _turned(cloud.points, tilt), _turned(cloud.sample, tilt)
     layouts = plan(cloud, sample, band)
-    piles = [Slicer(points, layout, *band).rays() for layout in layouts]
+    piles = [Slicer(points, layout, band).rays() for layout in layouts]
     chosen, ranges, bearings = (np.concatenate(each) for each in zip(*piles, strict=True))
     layout = layouts[0]
     step = tau / layout.bins

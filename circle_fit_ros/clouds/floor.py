@@ -15,6 +15,7 @@ SHALLOWEST = 0.08  # m below the sensor; a nearer plane is one of its own layers
 # A point beneath the plane speaks against it this many times as strongly as one on it speaks for
 # it, so that a table loses to the floor, and the floor not to its reflections.
 BENEATH = 3
+TALL, RAISED_ORIGIN = 0.5, 0.2  # m; a cloud that is not tall may be a few layers and no floor
 LEAST_SHARE = 0.2  # of the points below the sensor
 # Trios spread evenly from 0 to 1. The same for every cloud, so that a recording repeats exactly.
 _TRIOS = np.outer(np.arange(1, TRIALS + 1), np.sqrt([2, 3, 5])) % 1
@@ -33,7 +34,17 @@ class Plane(NamedTuple):
 
 
 def find_floor(points: Floats) -> Plane | None:
-    """The floor among a sample of (3, n) points, by RANSAC and then least squares."""
+    """The floor among a sample of (3, n) points, if it shows."""
+    floor = _floor_below(points)
+    if floor or points[2].max(initial=0) < TALL:
+        return floor
+    # A cloud that has been moved into the robot's frame has its floor about the origin.
+    floor = _floor_below(points - np.array([[0], [0], [RAISED_ORIGIN]], np.float32))
+    return floor._replace(level=floor.level + RAISED_ORIGIN) if floor else None
+
+
+def _floor_below(points: Floats) -> Plane | None:
+    """By RANSAC, and then least squares."""
     low = np.compress(points[2] < -SHALLOWEST / 2, points, axis=1)
     x, y, z = low[:, :: max(low.shape[1] // TRIAL_POINTS, 1)].astype(np.float64)
     if len(z) < 10:

@@ -29,6 +29,14 @@ PATCH = radians(4)  # the side of the patches in which a pattern's density is co
 _NO_EDGES = np.empty(0, np.float32)
 
 
+class Band(NamedTuple):
+    """Points count if their z is from `low` to `high`, and they lie beyond `nearest`."""
+
+    low: float
+    high: float
+    nearest: float
+
+
 class Layout(NamedTuple):
     """A pile of slices. Heights count from `floor`, and `edges` are those between the slices."""
 
@@ -39,8 +47,8 @@ class Layout(NamedTuple):
     bins: int
 
 
-def plan(cloud: Cloud, sample: Floats, band: tuple[float, float]) -> list[Layout]:
-    """`sample` is the cloud's, turned upright, and `band` the z between which points count."""
+def plan(cloud: Cloud, sample: Floats, band: Band) -> list[Layout]:
+    """`sample` is the cloud's, turned upright."""
     ring_step = _ring_step(cloud)
     scatter = 0.0 if ring_step else _scattered_step(sample, cloud.returns)
     bins = int(tau / min(max(ring_step or max(scatter, FINEST_SCATTERED), FINEST), COARSEST))
@@ -49,7 +57,7 @@ def plan(cloud: Cloud, sample: Floats, band: tuple[float, float]) -> list[Layout
     x, y, z = sample
     heights = whole.floor.heights(sample)
     clear = heights > whole.bottom + CLEARANCE_GROWTH * np.hypot(x, y)
-    heights = np.sort(heights[clear & (z >= band[0]) & (z <= band[1])])
+    heights = np.sort(heights[clear & (z >= band.low) & (z <= band.high)])
     if not len(heights):
         return [whole]
     low, high = float(heights[0]), float(heights[len(heights) * 99 // 100])
@@ -98,7 +106,7 @@ def _ring_step(cloud: Cloud) -> float:
 def _scattered_step(sample: Floats, points: float) -> float:
     x, y, z = sample
     rows, columns = _patches(np.arctan2(z, np.hypot(x, y))), _patches(np.arctan2(y, x))
-    patches = np.count_nonzero(np.bincount(rows * int(tau / PATCH + 2) + columns))
+    patches = int(np.count_nonzero(np.bincount(rows * int(tau / PATCH + 2) + columns)))
     density = points / (max(patches, 1) * PATCH**2)
     return POINTS_A_BIN / (max(density, 1.0) * USUAL_SPAN)
 

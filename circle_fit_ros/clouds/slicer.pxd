@@ -15,9 +15,11 @@ cdef class Slicer:
     cdef inline float least_height(self, Py_ssize_t point) noexcept
     @cython.locals(
         i=Py_ssize_t, edge=Py_ssize_t, row=int, column=int, cell=int, bins=int, height=float,
-        reach=float, per_radian=float, least=float, most=float,
+        reach=float, per_radian=float, most=float,
     )
-    cdef void assign(self, const float[::1] edges, float top, float low, float high) except *
+    cdef void assign(
+        self, const float[::1] edges, float top, float low, float high, float least
+    ) except *
     @cython.locals(
         cell=Py_ssize_t, start=Py_ssize_t, ground=Py_ssize_t, point=int, grazes=bint, rises=bint
     )

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from circle_fit_ros.clouds.cloud import FARTHEST, NEAREST, Floats
-from circle_fit_ros.clouds.layout import CLEARANCE_GROWTH, Layout
+from circle_fit_ros.clouds.cloud import FARTHEST, Floats
+from circle_fit_ros.clouds.layout import CLEARANCE_GROWTH, Band, Layout
 
 if TYPE_CHECKING:
     from math import fabs, pi
@@ -27,9 +27,9 @@ RING_RISE = 0.06  # m; the most that one ring climbs on its way round a cylinder
 
 
 class Slicer:
-    """`points` are (3, n) and upright. Only those with a z from `low` to `high` count."""
+    """`points` are (3, n) and upright."""
 
-    def __init__(self, points: Floats, layout: Layout, low: float, high: float) -> None:
+    def __init__(self, points: Floats, layout: Layout, band: Band) -> None:
         x, y, z = points
         self.x, self.y, self.z = x, y, z
         self.per_x, self.per_y, self.level = layout.floor
@@ -43,7 +43,7 @@ class Slicer:
         self.highest = np.full(cells, -np.inf, np.float32)
         self.count = np.zeros(cells, np.intc)
         self.chosen, self.behind = np.full((2, cells), -1, np.intc)
-        self.assign(layout.edges, layout.top, low, high)
+        self.assign(layout.edges, layout.top, band.low, band.high, band.nearest)
         self.choose()
         self.drop_ground()
         self.settle_edges()
@@ -62,9 +62,9 @@ class Slicer:
     def least_height(self, point: int) -> float:
         return float(self.bottom + self.growth * self.reach[point])
 
-    def assign(self, edges: Floats, top: float, low: float, high: float) -> None:
+    def assign(self, edges: Floats, top: float, low: float, high: float, least: float) -> None:
         """Finds each point's cell, and each cell's nearest range."""
-        bins, least, most = self.bins, NEAREST, FARTHEST
+        bins, most = self.bins, FARTHEST
         per_radian = bins / (2 * pi)
         for i in range(len(self.z)):
             reach, height = self.reach[i], self.height(i)

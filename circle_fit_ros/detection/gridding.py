@@ -54,7 +54,7 @@ def grid_of(points: NDArray[np.float64], nearest: float) -> Grid:
     grid.ranges[beams], grid.source[beams] = _with_copies_equal(ranges[source]), source
     if np.ptp(offsets) < EVEN * step:
         return grid
-    return grid._replace(offsets=np.bincount(beams, offsets - start, count))
+    return grid._replace(offsets=np.asarray(np.bincount(beams, offsets - start, count), float))
 
 
 def _step(gaps: NDArray[np.float64]) -> float:

@@ -80,7 +80,7 @@ class Lap:
     def trust_nearer(self, sensor: Sensor, true_time: int) -> None:
         """Makes a sensor whose clock is off the reference, if it is the one that is right."""
         ahead, error = sensor.offset.ahead, sensor.clock.time - true_time
-        if abs(error) < abs(error - ahead) - DRIFT:
+        if sensor.clock.stamp and abs(error) < abs(error - ahead) - DRIFT:
             for each in self.sensors.values():
                 relative = each.offset.ahead - ahead
                 each.offset.restart(relative if abs(relative) > DRIFT else 0)

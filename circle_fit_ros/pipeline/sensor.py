@@ -72,8 +72,7 @@ class Sensor:
         """`mount` is the sensor's pose in a frame whose z is up, and in which heights count."""
         tilt = level(mount) if mount else None
         height = mount.z if mount and config.target_frame else 0.0
-        band = config.min_height - height, config.max_height - height
-        found = find_cylinders(cloud, tilt, band, self.detector, config, with_doubtful, explain)
+        found = find_cylinders(cloud, tilt, height, self.detector, config, with_doubtful, explain)
         return Findings(
             f"{self.frame} (levelled)" if tilt else self.frame,
             StampedScan(stamp, self.frame, found.scan),

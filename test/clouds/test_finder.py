@@ -108,6 +108,20 @@ def test_a_floor_that_leans_is_found_without_a_transform():
     assert_finds(result_of(points_of(sensor=replace(VLP16, pitch=0.04))), within=0.03)
 
 
+@pytest.mark.parametrize("name", ["vlp16", "os128"])
+def test_a_cloud_that_was_moved_into_the_robots_frame(name):
+    moved = tuple(pole._replace(x=pole.x + 0.2) for pole in POLES)
+    result = result_of(points_of(sensor=CLOUD_SENSORS[name]) + np.array([0.2, 0, 0.5]))
+    assert_finds(result, moved, within=0.025)
+    assert np.median(np.hypot(*result.scan.points().T)) > 6  # the walls, and not the floor
+
+
+def test_min_range_leaves_out_the_robots_own_body():
+    bearings, heights = np.meshgrid(np.arange(0, 6.3, 0.002), [-0.3, -0.1, 0.1, 0.3, 0.7])
+    body = np.stack([0.3 * np.cos(bearings), 0.3 * np.sin(bearings), heights], -1).reshape(-1, 3)
+    assert_finds(result_of(np.concatenate([points_of(), body]), Config(min_range=0.5)))
+
+
 def test_a_cloud_waits_for_its_transform():
     pipeline = Pipeline(IN_ODOM)
     assert pipeline.push(cloud_message(points_of()), 0) == []

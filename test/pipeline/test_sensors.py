@@ -91,6 +91,10 @@ def test_a_clock_that_is_off_is_named_and_corrected(error, odd):
     assert last.pose.x == pytest.approx(SPEED * (STEPS - 1) / 10, abs=0.01)
 
 
+def test_a_sensor_that_sends_no_stamps_keeps_step_with_the_others():
+    assert_one_id_each(*run(drive(lambda step: -(START + step / 10))))
+
+
 def test_true_stamps_that_come_late_are_believed():
     pipeline, results = run(drive(delay=1.0))
     assert_one_id_each(pipeline, results)
