@@ -9,17 +9,17 @@ from typing import Any
 
 import rclpy
 from circle_fit_msgs.msg import CircleArray
-from rcl_interfaces.srv import ListParameters
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rosbag2_interfaces.srv import Pause, Resume
 
-from circle_fit_ros.ros.log import FIRST_RESULT
+from circle_fit_ros.ros.log import FIRST_RESULT, PAUSED
 from circle_fit_ros.ros.process import STOP_SIGNALS
 
-SETTLE = 0.5  # s for two nodes that this one can see to find each other too
+SETTLE = 0.5  # s for the rest of two nodes' topics to connect, once the first have
 RESULT_PATIENCE = 10.0  # s of playing with no result, after which RViz is not waited for
-RVIZ_PATIENCE = 30.0  # s
+NODE_PATIENCE = RVIZ_PATIENCE = 30.0  # s to start, on a slow machine
 
 
 class Conductor(Node):  # type: ignore[misc]
@@ -27,13 +27,15 @@ class Conductor(Node):  # type: ignore[misc]
         super().__init__("replay_conductor")
         self._results: list[Any] = []
         self.create_subscription(CircleArray, "circles", self._results.append, 1)
+        self._node_is_ready = False
+        self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 10)
 
     def conduct(self) -> None:
         with_node = self.declare_parameter("with_node", True).value
         resume = self._connect(Resume, "/rosbag2_player/resume")
         pause = self._connect(Pause, "/rosbag2_player/pause")
-        if with_node:  # it answers only once it has subscribed
-            self._connect(ListParameters, "circle_fit/list_parameters")()
+        if with_node:
+            self._wait(NODE_PATIENCE, lambda: self._node_is_ready)
         self._wait(SETTLE)
         resume()
         # RViz needs its frame to start, and the first result names that.
@@ -46,6 +48,12 @@ class Conductor(Node):  # type: ignore[misc]
             self._wait(RVIZ_PATIENCE, lambda: self.count_subscribers(markers))
             self._wait(SETTLE)
             resume()
+
+    def _on_diagnostics(self, array: DiagnosticArray) -> None:
+        ours = self.resolve_topic_name("circle_fit").lstrip("/") + ":"
+        for status in array.status:
+            if status.name.startswith(ours) and status.message in (PAUSED, "disabled"):
+                self._node_is_ready = True
 
     def _connect(self, kind: Any, service: str) -> Callable[[], None]:
         """Wait for a service. Returns a function that calls it and waits for the answer."""

@@ -11,7 +11,7 @@ from rclpy.node import Node
 from circle_fit_ros.config import Config
 from circle_fit_ros.pipeline import Pipeline, Result, SensorHealth, Skip
 from circle_fit_ros.ros.inputs import LOST_IN_TRANSIT, QUEUE_FULL, SCANS, Feed, Inputs
-from circle_fit_ros.ros.log import FIRST_RESULT, Log
+from circle_fit_ros.ros.log import FIRST_RESULT, PAUSED, Log
 from circle_fit_ros.ros.watchdog import Watchdog
 
 if TYPE_CHECKING:
@@ -187,7 +187,7 @@ class Diagnostics:
             status.flag(WARN, f"the limit on {limit} dropped {count}")
         self._pipeline_dropped = dropped.copy()
         if self._watchdog.paused:
-            status.flag(OK, "paused: /clock stands still")
+            status.flag(OK, PAUSED)
         elif not (status.messages or self._answering):
             status.flag(OK, "waiting for the first scan")
         return status

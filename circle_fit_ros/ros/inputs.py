@@ -105,8 +105,7 @@ class Inputs:
     def configure(self, config: Config) -> None:
         named = [(name, SCANS) for name in config.scan_topics]
         named += [(name, CLOUDS) for name in config.cloud_topics]
-        resolve = self._node.resolve_topic_name
-        wanted = {resolve(name): (name, kind) for name, kind in named if config.enabled}
+        wanted = {self._resolve(name): (name, kind) for name, kind in named if config.enabled}
         for feed in list(self.feeds):
             if wanted.get(feed.topic) == (feed.name, feed.kind):
                 del wanted[feed.topic]
@@ -116,6 +115,12 @@ class Inputs:
         for name, kind in wanted.values():
             self.feeds.append(Feed(self._node, name, kind))
         self._turns = deque(self.feeds)
+
+    def _resolve(self, name: str) -> str:
+        try:
+            return str(self._node.resolve_topic_name(name))
+        except RuntimeError as error:
+            raise ValueError(f"{name!r} is not a topic's name: {error}") from None
 
     def next_feed(self) -> Feed | None:
         """The feed whose turn it is, among those with a message."""

@@ -72,7 +72,7 @@ class CircleFitNode(Node):  # type: ignore[misc]
         self._pipeline.configure(config)
         try:
             self._connect(config)
-        except RuntimeError as error:  # rcl's, such as for a topic's name
+        except (ValueError, RuntimeError) as error:  # a topic's name, or its qos_overrides
             self._pipeline.configure(before)
             self._connect(before)
             raise ValueError(str(error)) from None

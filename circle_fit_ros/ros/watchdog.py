@@ -22,19 +22,24 @@ class Watchdog:
     def __init__(self, node: Node) -> None:
         self.paused = False
         self._node = node
-        self._time, self._steady, self._simulated = 0.0, time.monotonic(), 0.0
+        self._time, self._steady = 0.0, time.monotonic()
+        self._simulated: float | None = None
         self._counts: dict[Hashable, tuple[int, float]] = {}  # and when each last changed
         self._best_periods: dict[Hashable, float] = {}
 
     def advance(self, feeds: list[Feed], sensors: list[SensorHealth]) -> None:
         """Call once for each report."""
         now, clock = time.monotonic(), self._node.get_clock()
-        simulated = 1e-9 * clock.now().nanoseconds if clock.ros_time_is_active else 0.0
-        passed = now - self._steady
-        if simulated:  # a clock that never started pauses nothing
-            passed = min(passed, abs(simulated - self._simulated))
+        passed, simulated = now - self._steady, 1e-9 * clock.now().nanoseconds
+        # Without a source for it, simulated time stands still too, and that is no pause.
+        if not (clock.ros_time_is_active and (simulated or self._node.count_publishers("/clock"))):
+            self._simulated = None
+        elif self._simulated is None:  # the replay has begun, and silence counts from here
+            passed, self._simulated, self._counts = 0.0, simulated, {}
+        else:
+            passed, self._simulated = min(passed, abs(simulated - self._simulated)), simulated
         self.paused = passed == 0
-        self._time, self._steady, self._simulated = self._time + passed, now, simulated
+        self._time, self._steady = self._time + passed, now
 
         counts: dict[Hashable, int] = {feed.topic: feed.heard for feed in feeds}
         counts |= {(sensor.topic, sensor.frame): sensor.scans for sensor in sensors}

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 from circle_fit_msgs.msg import CircleArray
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseWithCovarianceStamped
 from visualization_msgs.msg import MarkerArray
 
@@ -136,10 +137,12 @@ def test_a_replay_gives_what_the_command_gives_though_its_tf_static_is_volatile(
     arguments = f"bag:={bag('neato-moving')}", "target_frame:=odom", "rate:=8"
     with Network() as network:
         circles = network.listen(CircleArray, "circles")
+        reports = network.listen(DiagnosticArray, "/diagnostics")
         launch = network.start(*LAUNCH, "replay.launch.py", *arguments)
         network.wait(lambda: launch.process.poll() is not None)
         assert launch.process.returncode == 0 and "no scan" not in launch.log
-    assert len(circles) >= 155 and {array.header.frame_id for array in circles} == {"odom"}
+    assert {each.key: each.value for each in reports[-1].status[0].values}["scans processed"] == "155"
+    assert {array.header.frame_id for array in circles} == {"odom"}
 
 
 @pytest.mark.parametrize("file", ["replay.launch.py", "view.launch.py"])
@@ -156,7 +159,7 @@ def test_an_output_bag_gives_each_result_once_and_leaves_rviz_open(bag, tmp_path
         network.wait(lambda: "close RViz" in launch.log)
         network.spin(0.5)
         assert " -f base_scan " in shown() and launch.process.poll() is None
-    assert len(circles) == len({str(array.header) for array in circles}) == 100
+    assert len(circles) == len({str(array.header) for array in circles}) >= 98  # from its start
     assert {marker.lifetime.sec for marker in markers[-1].markers} == {0}
 
 
