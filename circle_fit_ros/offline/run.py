@@ -41,7 +41,7 @@ class Run:
         self._listeners: list[Callable[[Result], None]] = [self.summary.add]
         self._finishers: list[Callable[[], None]] = []
         self._bag: BagWriter | None = None
-        self._wants_rejections: Callable[[], bool] = lambda: False
+        self._prepare: Callable[[int], None] | None = None
 
     def write_csv(self, path: Path) -> None:
         self._write_rows(csv_writer.CircleWriter, path)
@@ -62,8 +62,7 @@ class Run:
         from circle_fit_ros.offline.report import Report  # Jinja is slow to import.
 
         draft, report = self._reserve(path).draft, Report(self._job, self._pipeline)
-        self._wants_rejections = report.wants_rejections
-        self._pipeline.explain = True
+        self._prepare = report.prepare
         self._listeners.append(report.add)
         self._finishers.append(lambda: report.write(draft, self.summary))
 
@@ -118,8 +117,10 @@ class Run:
         with closing(messages), bar:
             for time, kind, topic, message in messages:
                 now = time / 1e9
+                if self._prepare:
+                    self._prepare(time)
                 if kind in SENSOR_KINDS:
-                    message.recorded = time
+                    message.recorded = time  # for the report, which gets it back in the result
                     finished = pipeline.push(message, now, topic)
                     first = now if first is None else first
                     self.summary.duration = now - first
@@ -140,7 +141,6 @@ class Run:
                 for listener in self._listeners:
                     listener(result)
         self.summary.note(self._pipeline.take_notices())
-        self._pipeline.explain = self._wants_rejections()
 
     def _why_nothing(self) -> str:
         causes = list(self._job.recording.damage)

@@ -25,7 +25,7 @@ class Summary:
         self._pipeline = pipeline
         self._topics = Counter(dict.fromkeys(job.topics, 0))
         self._laps: Counter[int] = Counter()
-        self._notices: dict[str, tuple[int, str]] = {}  # The count and last detail of each kind.
+        self._notices: dict[str, str] = {}  # The last detail of each kind.
         self._ids: set[int] = set()  # of this lap's tracks
         self._earlier_tracks = 0
         self._states: Counter[str] = Counter()
@@ -57,8 +57,7 @@ class Summary:
 
     def note(self, notices: Iterable[Notice]) -> None:
         for notice in notices:
-            count, _ = self._notices.get(notice.kind, (0, ""))
-            self._notices[notice.kind] = count + 1, notice.detail
+            self._notices[notice.kind] = notice.detail
 
     def facts(self) -> list[Fact]:
         """The headline figures."""
@@ -81,11 +80,7 @@ class Summary:
 
     def warnings(self) -> list[str]:
         """What the figures do not explain."""
-        lines = list(self.skips.values())
-        lines += [
-            detail + f" (the last of {count:,})" * (count > 1)
-            for count, detail in self._notices.values()
-        ]
+        lines = [*self.skips.values(), *self._notices.values()]
         lines += [f"{topic} gave no result" for topic, count in self._topics.items() if not count]
         if repeats := self.job.recording.repeats:
             lines.append(f"{repeats:,} scans were in more than one bag, and were used once")
@@ -130,11 +125,8 @@ class Summary:
             yield "Tracks", f"{tracks:,}", f"({sum(self.frames.values()):,} at the end)"
         if self.inventory is not None:
             count = sum(map(len, self.inventory.values()))
-            yield (
-                "Landmarks",
-                f"{count:,}",
-                f"in {', '.join(self.frames)}" + ", over all laps" * (laps > 1),
-            )
+            over = ", over all laps" if laps > 1 else ""
+            yield "Landmarks", f"{count:,}", f"in {', '.join(self.frames)}{over}"
         if config.landmark_map:
             share = f"{_percent(self._poses, scans)} of scans"
             yield "Poses", f"{self._poses:,}", f"({share}; {_counted(self._states)})"

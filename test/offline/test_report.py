@@ -100,6 +100,12 @@ def test_two_lidars_that_take_turns_are_both_shown(report, tmp_path):
     assert page.count('class="misses"') == page.count('class="pair scan"')
 
 
+def test_scans_that_wait_for_their_transforms_are_explained_too(report, tmp_path):
+    late = [(time + 3 * 10**8 * (topic == "/tf"), topic, m) for time, topic, m in drive(100)]
+    page = report(write_ros2(tmp_path / "bag", late), "--target-frame", "odom")
+    assert page.count('class="misses"') == page.count('class="pair scan"') >= 20
+
+
 USER = """<script>
   slider.value = 7;
   slider.dispatchEvent(new Event("input"));

@@ -48,6 +48,7 @@ class Report:
             topic: EvenSample(share) for topic in job.topics
         }
         self._count = 0
+        self._explained_from = math.inf  # Scans recorded from this time on have their rejections.
         self._laps: dict[int, Lap] = {}
         self._route: EvenSample[tuple[int, tuple[float, float]]] = EvenSample(ROUTE_POINTS)
         self._trails = Trails()
@@ -59,16 +60,19 @@ class Report:
 
             self._journey = journey.Journey(pipeline.landmarks)
 
-    def wants_rejections(self) -> bool:
-        """Whether the next scan may be shown. Explaining one costs more than detecting in it."""
-        return any(sample.is_due for sample in self._scans.values())
+    def prepare(self, time: int) -> None:
+        """Asks for rejections only while a scan is due to be shown, since they are costly."""
+        due = not self._count or any(each.seen and each.is_due for each in self._scans.values())
+        if due != self._pipeline.explain:
+            self._pipeline.explain, self._explained_from = due, time if due else math.inf
 
     def add(self, result: Result) -> None:
         self._count += 1
         elapsed = (result.message.recorded - self._origin) / 1e9
         lap = self._laps.get(result.lap) or self._laps.setdefault(result.lap, Lap(elapsed, elapsed))
         lap.end, lap.scans = elapsed, lap.scans + 1
-        self._scans[result.topic].add((self._count, result) if self._pipeline.explain else None)
+        explained = result.rejections or result.message.recorded >= self._explained_from
+        self._scans[result.topic].add((self._count, result) if explained else None)
         self._radii.update([round(1000 * circle.radius) for circle in result.circles])
         if self._journey and result.fix:
             self._journey.add(elapsed, result.lap, result.fix)
