@@ -102,6 +102,13 @@ def test_a_still_and_exact_track_has_no_zero_scale_and_greys_when_hidden():
     assert seen.color != hidden.color and not shown(array, "velocity")
 
 
+def test_the_tracks_longest_out_of_view_are_only_dots():
+    tracks = [CIRCLE._replace(id=n, x=float(n), last_seen=n * SECOND) for n in range(1, 501)]
+    array = MarkerBuilder(message_class).build(result(tracks=tracks, stamp=500 * SECOND))
+    assert {body.pose.position.x for body in shown(array, "tracks")} == set(range(470, 501))
+    assert {point.x for point in shown(array, "old tracks")[0].points} == set(range(1, 470))
+
+
 def test_sectors_replace_only_themselves():
     builder = MarkerBuilder(message_class)
     builder.build(result([CIRCLE._replace(x=1.0)], sector=(0, 45)))
