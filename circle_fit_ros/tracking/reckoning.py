@@ -5,28 +5,34 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import atan2, cos, fabs, hypot, pi, remainder, sin
+    from math import atan2, cos, fabs, hypot, pi, remainder, sin, sqrt
 
     from circle_fit_ros.geometry.pose import Pose, make_pose
 else:
     from cython.cimports.circle_fit_ros.geometry.pose import make_pose
-    from cython.cimports.libc.math import atan2, cos, fabs, hypot, pi, remainder, sin
+    from cython.cimports.libc.math import atan2, cos, fabs, hypot, pi, remainder, sin, sqrt
 
 LEVER = 2.0  # m, the distance of a typical landmark, which turns an angle into a length
 SMALLEST_LEAP = 0.03  # m
 LEAP_MEMORY = 0.5  # seconds for which a leap waits for landmarks that can confirm it
 AT_REST = 1e-5  # m a scan
+DRIFT = 0.02  # the error of good odometry, as a share of the way gone
+# Until landmarks show otherwise, a step may be off by this share, as if shown by a step this long.
+USUAL_SLIP, SLIP_DOUBT = 0.1, 0.2
+SLIP_MEMORY = 0.98  # at each step
 
 
 class Reckoning:
     """`leap` takes the pose that the sensor was heading for to the one that it has, or is None.
 
     `step` is the length of its last move, and `rest` the seconds for which it has not moved.
+    `slip` is the share by which a step is off, through the wheels or a badly timed transform.
     """
 
     def __init__(self) -> None:
         self.x = self.y = self.heading = self.step = self.leap_size = self.leap_age = 0.0
-        self.rest = 1e9
+        self.rest, self.slip = 1e9, USUAL_SLIP
+        self.errors, self.steps = (USUAL_SLIP * SLIP_DOUBT) ** 2, SLIP_DOUBT**2  # sums of squares
         self.speeds = self.earlier_speeds = (0.0, 0.0, 0.0)  # forward, left and turning
         self.leap: Pose | None = None
 
@@ -63,6 +69,18 @@ class Reckoning:
         if leapt and self.leap_age == 0:
             self.speeds = self.earlier_speeds
         self.leap = None
+
+    def learn_slip(self, shift: Pose | None) -> None:
+        """Takes in the shift of the landmarks over the last step, if they showed one."""
+        if self.step < AT_REST:
+            return
+        error = 0.0
+        if shift is not None:
+            x, y, _ = shift.apply(self.x, self.y, 0)
+            error = hypot(x - self.x, y - self.y) + LEVER * fabs(angle_of(shift))
+        self.errors = SLIP_MEMORY * self.errors + error * error
+        self.steps = SLIP_MEMORY * self.steps + self.step * self.step
+        self.slip = min(max(sqrt(self.errors / self.steps), DRIFT), 1.0)
 
 
 def turn_about(x: float, y: float, angle: float, dx: float, dy: float) -> Pose:

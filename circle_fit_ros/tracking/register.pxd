@@ -26,7 +26,7 @@ cdef class Register:
     cdef list gather(self, Viewer viewer)
     @cython.locals(track=Track)
     cdef void carry(self, Pose shift, double x, double y, Viewer viewer, double way)
-    cdef bint has_lapsed(self, Track track, long long time) noexcept
+    cdef bint has_lapsed(self, Track track, Viewer viewer)
     @cython.locals(track=Track)
     cdef object review(self, list tracks, Viewer viewer, bint shifted)
     cdef void judge(self, Track track) noexcept

@@ -65,8 +65,8 @@ class Register:
         tracks, self.time = [], viewer.time
         for track in self.atlas.near(viewer.x, viewer.y, self.reach_of(viewer)) + self.active:
             if not track.ended:
-                track.predict(viewer.time)
-                if self.has_lapsed(track, viewer.time):
+                track.predict(viewer)
+                if self.has_lapsed(track, viewer):
                     self.end(track)
                 else:
                     tracks.append(track)
@@ -79,7 +79,6 @@ class Register:
         the drift since then. They stay, and are found again by succession if they were not.
         """
         reach = self.reach_of(viewer)
-        way += viewer.reckoning.step if way else 0.0  # the leap itself was no travel
         living = [track for track in self.active if not track.ended]
         for track in self.atlas.near(x, y, reach + way) + living + list(self.departed):
             near = hypot(track.place.x - x, track.place.y - y) < reach
@@ -90,11 +89,11 @@ class Register:
                 if self.roster.has(track):
                     self.roster.publish(track, viewer.time, False)
 
-    def has_lapsed(self, track: Track, time: int) -> bool:
+    def has_lapsed(self, track: Track, viewer: Viewer) -> bool:
         """Whether it has gone unseen for too long, or moved too wildly, to say where it is."""
         if track.is_settled() and self.fixed:
             return False
-        age, misses = fabs(track.age(time)), track.presence.misses
+        age, misses = fabs(track.age(viewer.time)), track.presence.misses
         wild = track.confirmed and misses > 0 and track.motion.variance_after(age) > LOST**2
         if not (
             age > track.presence.viewer.patience(COASTING_TIME, 2.5) or (track.moving and wild)
@@ -102,7 +101,7 @@ class Register:
             return False
         if self.fixed and track.home is not None:
             track.moving = False  # a landmark that only stirred on the spot before it was hidden
-            track.predict(time)
+            track.predict(viewer)
             return False
         return True
 

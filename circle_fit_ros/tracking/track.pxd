@@ -9,7 +9,7 @@ from circle_fit_ros.tracking.presence cimport Presence
 from circle_fit_ros.tracking.sighting cimport Sighting
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double CONFIRMING_TIME, UNEVENNESS, MOUNTING_ERROR, DRIFT, LOOSEST, STRAY, SETTLING_TIME
+cdef double CONFIRMING_TIME, UNEVENNESS, MOUNTING_ERROR, LOOSEST, STRAY, SETTLING_TIME
 cdef double CREEP, LAG_GAIN, REAL_LAG, SLACK, SWERVE, GATE, FARTHEST_JUMP
 cdef long HITS_TO_CONFIRM, STRAYS_TO_MOVE
 
@@ -33,7 +33,7 @@ cdef class Track:
     cdef double jitter(self) noexcept
     cdef double disagreement(self) noexcept
     cdef Estimate at(self, long long time, bint in_motion)
-    cdef void predict(self, long long time)
+    cdef void predict(self, Viewer viewer)
     cdef double reach(self, double variance) noexcept
     cdef double affinity(self, Estimate seen) noexcept
     cdef Estimate steadied(self, Estimate seen)

@@ -15,19 +15,19 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.fusion import Fusion
     from circle_fit_ros.tracking.motion import Motion
     from circle_fit_ros.tracking.presence import Presence
-    from circle_fit_ros.tracking.reckoning import angle_of, turn_about
+    from circle_fit_ros.tracking.reckoning import DRIFT, angle_of, turn_about
     from circle_fit_ros.tracking.sighting import Sighting
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking.estimate import POSE_JITTER, mahalanobis
-    from cython.cimports.circle_fit_ros.tracking.reckoning import angle_of, turn_about
+    from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT, angle_of, turn_about
     from cython.cimports.libc.math import hypot, log, sqrt
 
 HITS_TO_CONFIRM = 3
 CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
 UNEVENNESS = 0.06  # of the radius, by which the centre of a trunk or leg varies with the view
 MOUNTING_ERROR = 0.03  # m by which two sensors may disagree on a place
-DRIFT, LOOSEST = 0.02, 0.3  # odometry's error, as a share of the way gone, and at most in m
+LOOSEST = 0.3  # m, the most drift that is allowed for, as a standard deviation
 STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 STRAYS_TO_MOVE = 2  # in a row; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
@@ -96,15 +96,15 @@ class Track:
         estimate.yy += self.motion.variance_after(max(age, 0.0))
         return estimate
 
-    def predict(self, time: int) -> None:
+    def predict(self, viewer: Viewer) -> None:
         """Sets where to look for it. A landmark that has just strayed may be setting off."""
-        hidden = self.presence.misses > 0
+        time, hidden = viewer.time, self.presence.misses > 0
         slow = self.moving and hypot(self.motion.vx, self.motion.vy) < CREEP
         if slow and hidden and self.age(time) > SETTLING_TIME / 2:
             self.moving = False  # it was hidden while it settled
         in_motion = not self.is_settled() or (self.strays > 0 and not hidden)
         self.predicted = self.at(time, in_motion)
-        self.slack = SLACK**2
+        self.slack = SLACK**2 + min(viewer.reckoning.slip * viewer.reckoning.step, 2 * SLACK) ** 2
         if in_motion:
             age = max(self.age(time), 0.0)
             self.slack += SWERVE * age**3 / 3 + self.moving * self.motion.swerve_after(age) / 4

@@ -17,15 +17,16 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.estimate import Estimate
     from circle_fit_ros.tracking.free_space import PASSED, STRUCK
     from circle_fit_ros.tracking.neighbours import Neighbours
+    from circle_fit_ros.tracking.reckoning import DRIFT
     from circle_fit_ros.tracking.register import Register
     from circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
     from circle_fit_ros.tracking.sighting import Sighting
-    from circle_fit_ros.tracking.track import DRIFT, Track
+    from circle_fit_ros.tracking.track import Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, STRUCK
+    from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT
     from cython.cimports.circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
-    from cython.cimports.circle_fit_ros.tracking.track import DRIFT
     from cython.cimports.libc.math import hypot, sqrt
 
 OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's word outweighs another's
@@ -60,14 +61,15 @@ class Tracker:
     def observe(self, sightings: list[Sighting], sweep: Sweep, viewer: Viewer, time: int) -> Tracks:
         """Takes in one scan's sightings, sure and doubtful, at its time in nanoseconds."""
         viewer.begin(sweep, time, self.travel)
-        self.travel = max(self.travel, viewer.travel)
         seen = [viewer.measure(sighting) for sighting in sightings]
         neighbours = Neighbours(seen)
         shifted = self.register.fixed and self.follow_leap(neighbours, viewer)
 
         tracks, taken = self.register.gather(viewer), set[int]()
         chosen = assign(self.wishes(tracks, sightings, neighbours, taken))
-        shifted |= self.register.fixed and self.follow_drift(tracks, chosen, seen, viewer)
+        if self.register.fixed and self.follow_drift(tracks, chosen, seen, viewer):
+            shifted, taken = shifted or self.anchor is viewer, set()
+            chosen = assign(self.wishes(tracks, sightings, Neighbours(seen), taken))
         for row, track in enumerate(tracks):
             if row in chosen:
                 column = chosen[row]
@@ -78,6 +80,7 @@ class Tracker:
         for column, sighting in enumerate(sightings):
             if column not in taken:
                 tracks.append(Track(sighting, seen[column], viewer))
+        self.travel = viewer.travel
         return self.register.review(tracks, viewer, shifted)
 
     def inventory(self) -> list[Landmark]:
@@ -143,20 +146,23 @@ class Tracker:
         One sensor at a time is the `anchor` that does so. An offset that only another shows is
         that sensor's own, from its mounting or its clock, and is taken out of `seen`.
         """
-        offsets = []
+        offsets, reckoning = [], viewer.reckoning
         for row, column in chosen.items():
             track = tracks[row]
             if track.is_settled():
                 place, steady = track.fusion.estimate, track.steadied(seen[column])
-                looseness = track.jitter() + track.looseness(viewer.travel)
+                looseness = track.jitter() + track.looseness(viewer.travel - reckoning.step)
                 offsets.append(offset_of(place, steady, looseness, viewer.x, viewer.y))
         if len(offsets) < 2:
+            # Nothing checks this step, so it loosens the landmarks as a longer way would.
+            viewer.travel += (reckoning.slip / DRIFT - 1) * reckoning.step
             return False
         wait = (viewer.time - self.anchor_time) * 1e-9
         if self.anchor in (None, viewer) or not -WITNESS_TIME < wait < OTHER_SENSOR_TIME:
             self.anchor, self.anchor_time = viewer, viewer.time
-        fewest = 3 if viewer.reckoning.rest > AT_REST_TIME and self.anchor is viewer else 2
+        fewest = 3 if reckoning.rest > AT_REST_TIME and self.anchor is viewer else 2
         shift = common_shift(offsets, viewer.x, viewer.y, fewest)
+        reckoning.learn_slip(shift)
         if shift is None:
             return False
         if self.anchor is viewer:
@@ -164,7 +170,7 @@ class Tracker:
         else:
             shift = shift.inverse()
             seen[:] = [each.carried(shift) for each in seen]
-        return self.anchor is viewer
+        return True
 
     def miss(self, track: Track, viewer: Viewer) -> None:
         """Counts what a scan that did not detect the track says against it."""

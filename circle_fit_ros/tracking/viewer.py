@@ -41,7 +41,7 @@ class Viewer:
             self.period = min(gap, 2 * self.period, LONGEST_PERIOD)  # one pause is no slow topic
         self.space.observe(sweep)
         self.reckoning.advance(sweep.pose, gap, self.heard)
-        self.travel = self.travel + self.reckoning.step if self.heard else travel
+        self.travel = max(self.travel + self.reckoning.step, travel)
         self.x, self.y, self.time, self.heard = sweep.pose.x, sweep.pose.y, time, True
 
     def patience(self, seconds: float, scans: float) -> float:

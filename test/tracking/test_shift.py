@@ -106,3 +106,16 @@ def test_landmarks_keep_their_ids_when_the_robot_comes_back_misplaced(drift):
     results = play(pipeline, simulate(sensor, lambda _: scene, 20, path, odometry=odometry))
     assert (ids(results), movers(results), len(pipeline.inventory()[1])) == ({1, 2, 3}, set(), 3)
     assert errors(results[-1].tracks, in_frame(cylinders, 0, drift, 0)).centre.max() < 0.04
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_transforms_that_come_late_and_unevenly_give_no_velocity(seed):
+    delays = np.random.default_rng(seed).uniform(0.1, 0.25, 200)
+
+    def path(time):
+        return 0 * time, 0 * time, 1 - np.cos(np.maximum(time - 1, 0))
+
+    results = follow(
+        lambda _: room(*RING), 8, path=path, odometry=lambda t: path(t - delays[round(10 * t)])
+    )
+    assert (ids(results), movers(results)) == ({1, 2, 3, 4}, set())
