@@ -10,6 +10,8 @@ from circle_fit_ros.clouds.cloud import Floats
 
 TRIALS, TRIAL_POINTS = 48, 256
 THICKNESS = 0.03  # m either side, for range noise and unevenness
+CLEARANCE_GROWTH = 0.004  # m more for each metre of range, since no floor is quite a plane
+FALL = 0.05  # rise over run, by which open ground may fall away from the plane that the robot is on
 STEEPEST = 0.35  # rise over run: a ramp, or a sensor that leans with no transform to say so
 SHALLOWEST = 0.08  # m below the sensor; a nearer plane is one of its own layers
 # A point beneath the plane speaks against it this many times as strongly as one on it speaks for
@@ -60,9 +62,10 @@ def _floor_below(points: Floats) -> Plane | None:
     planes = planes[(np.hypot(*planes.T[:2]) < STEEPEST) & (planes[:, 2] < -SHALLOWEST)]
     if not len(planes):
         return None
-    heights = z - planes @ terms.T
-    on = np.abs(heights) < THICKNESS
-    scores = np.count_nonzero(on, 1) - BENEATH * np.count_nonzero(heights < -2 * THICKNESS, 1)
+    heights, reach = z - planes @ terms.T, np.hypot(x, y)
+    on = np.abs(heights) < THICKNESS + CLEARANCE_GROWTH * reach
+    beneath = heights < -THICKNESS - FALL * reach
+    scores = np.count_nonzero(on, 1) - BENEATH * np.count_nonzero(beneath, 1)
     best = scores.argmax()
     if scores[best] < LEAST_SHARE * len(z):
         return None

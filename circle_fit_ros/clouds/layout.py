@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from circle_fit_ros.clouds.cloud import Cloud, Floats
-from circle_fit_ros.clouds.floor import Plane, find_floor
+from circle_fit_ros.clouds.floor import CLEARANCE_GROWTH, Plane, find_floor
 
-# Points count from this high above the floor (m), plus this much for each metre of range.
-CLEARANCE, CLEARANCE_GROWTH = 0.04, 0.004
+CLEARANCE = 0.04  # m above the floor, from which points count
 LOWEST_CEILING, CEILING_THICKNESS, CEILING_SHARE = 1.8, 0.08, 0.03
 MOST_SLICES, THINNEST = 6, 0.15  # m
 SHORT = 0.4  # m; a slice's thickness goes with this plus its height, so short things get their own
-HEADROOM = 2.4  # m, above which trees have crowns and posts have signs
+HEADROOM = 3.0  # m; above it trees have crowns, so nothing counts there unless max_height says so
+UNBOUNDED = 1000.0  # m
 RING_WIDTH = radians(0.1)  # the closest rings of any lidar are a little farther apart
 # The median gap between sorted elevations, over the mean one: 0.69 at random, and near 0 in rings.
 BUNCHED = 0.25
@@ -60,15 +60,18 @@ def plan(cloud: Cloud, sample: Floats, band: Band) -> list[Layout]:
     heights = np.sort(heights[clear & (z >= band.low) & (z <= band.high)])
     if not len(heights):
         return [whole]
-    low, high = float(heights[0]), float(heights[len(heights) * 99 // 100])
+    low, high = heights[[len(heights) // 100, len(heights) * 99 // 100]].tolist()
     on_top = np.count_nonzero(heights > high - CEILING_THICKNESS)
     if high - min(low, 0) > LOWEST_CEILING and on_top > CEILING_SHARE * len(z):
         high -= CEILING_THICKNESS
         whole = whole._replace(top=high)
+    if floor and band.high > UNBOUNDED and high > low + HEADROOM:
+        high = low + HEADROOM
+        whole = whole._replace(top=high)
     if scatter > FINEST_SCATTERED / 3:
         # Too sparse for thin slices: all of it, then without its top and without its foot.
-        span = min(high - low, HEADROOM)
-        upper = whole._replace(bottom=low + span / 4, top=min(low + HEADROOM, whole.top))
+        span = high - low
+        upper = whole._replace(bottom=low + span / 4)
         return [whole, whole._replace(top=low + span * 0.6), upper] if span > THINNEST else [whole]
     count = min(max(int((high - low) / THINNEST), 1), MOST_SLICES)
     growth = (1 + (high - low) / SHORT) ** (np.arange(1, count) / count)

@@ -4,9 +4,9 @@ cdef float SURFACE, GRAZING, UPRIGHT, RING_RISE
 
 @cython.final
 cdef class Slicer:
-    cdef Py_ssize_t bins
-    cdef const float[::1] x, y, z, reach, bearing
-    cdef float per_x, per_y, level, bottom, growth
+    cdef Py_ssize_t rows, bins
+    cdef const float[::1] x, y, z, reach, bearing, edges
+    cdef float per_x, per_y, level, bottom, top, growth
     cdef int[::1] cell_of, count, chosen, behind
     cdef float[::1] nearest, lowest, highest
 
@@ -17,15 +17,16 @@ cdef class Slicer:
         i=Py_ssize_t, edge=Py_ssize_t, row=int, column=int, cell=int, bins=int, height=float,
         reach=float, per_radian=float, most=float,
     )
-    cdef void assign(
-        self, const float[::1] edges, float top, float low, float high, float least
-    ) except *
+    cdef void assign(self, float low, float high, float least) except *
     @cython.locals(
-        cell=Py_ssize_t, start=Py_ssize_t, ground=Py_ssize_t, point=int, grazes=bint, rises=bint
+        row=Py_ssize_t, cell=Py_ssize_t, start=Py_ssize_t, last=Py_ssize_t, ground=Py_ssize_t,
+        suspect=bint, rises=bint,
     )
     cdef void drop_ground(self) noexcept
-    @cython.locals(above=Py_ssize_t, goes_on=bint)
-    cdef float top_of(self, Py_ssize_t cell) noexcept
+    @cython.locals(point=int)
+    cdef bint may_be_ground(self, Py_ssize_t cell, Py_ssize_t row) noexcept
+    @cython.locals(low=float, high=float, other=Py_ssize_t, other_row=Py_ssize_t)
+    cdef bint rises(self, Py_ssize_t cell, Py_ssize_t row) noexcept
     cdef bint is_joined(self, Py_ssize_t cell, Py_ssize_t other) noexcept
     @cython.locals(i=Py_ssize_t, cell=int)
     cdef void choose(self) noexcept

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from circle_fit_ros.clouds.cloud import FARTHEST, Floats
-from circle_fit_ros.clouds.layout import CLEARANCE_GROWTH, Band, Layout
+from circle_fit_ros.clouds.floor import CLEARANCE_GROWTH
+from circle_fit_ros.clouds.layout import Band, Layout
 
 if TYPE_CHECKING:
     from math import fabs, pi
@@ -21,8 +22,8 @@ else:
     from cython.cimports.libc.math import fabs, pi
 
 SURFACE = 0.12  # m behind the nearest point, within which another is on the same surface
-# Ground comes within this (m) of the least height that counts, and never rises by this in a cell.
-GRAZING, UPRIGHT = 0.015, 0.04
+GRAZING = 0.015  # m above the least height that counts, within which a surface is cut off by it
+UPRIGHT = 0.05  # m; ground rises by less than this within SURFACE
 RING_RISE = 0.06  # m; the most that one ring climbs on its way round a cylinder
 
 
@@ -33,17 +34,17 @@ class Slicer:
         x, y, z = points
         self.x, self.y, self.z = x, y, z
         self.per_x, self.per_y, self.level = layout.floor
-        self.bottom, self.growth = layout.bottom, CLEARANCE_GROWTH
+        self.bottom, self.top, self.growth = layout.bottom, layout.top, CLEARANCE_GROWTH
         with np.errstate(all="ignore"):
             self.reach, self.bearing = np.sqrt(x * x + y * y), np.arctan2(y, x)
-        self.bins = layout.bins
-        cells = (len(layout.edges) + 1) * layout.bins
+        self.edges, self.rows, self.bins = layout.edges, len(layout.edges) + 1, layout.bins
+        cells = self.rows * self.bins
         self.cell_of = np.empty(len(x), np.intc)
         self.nearest, self.lowest = np.full((2, cells), np.inf, np.float32)
         self.highest = np.full(cells, -np.inf, np.float32)
         self.count = np.zeros(cells, np.intc)
         self.chosen, self.behind = np.full((2, cells), -1, np.intc)
-        self.assign(layout.edges, layout.top, band.low, band.high, band.nearest)
+        self.assign(band.low, band.high, band.nearest)
         self.choose()
         self.drop_ground()
         self.settle_edges()
@@ -62,7 +63,7 @@ class Slicer:
     def least_height(self, point: int) -> float:
         return float(self.bottom + self.growth * self.reach[point])
 
-    def assign(self, edges: Floats, top: float, low: float, high: float, least: float) -> None:
+    def assign(self, low: float, high: float, least: float) -> None:
         """Finds each point's cell, and each cell's nearest range."""
         bins, most = self.bins, FARTHEST
         per_radian = bins / (2 * pi)
@@ -71,11 +72,11 @@ class Slicer:
             self.cell_of[i] = -1
             if not (least < reach < most and low <= self.z[i] <= high):
                 continue
-            if not self.least_height(i) < height < top:
+            if not self.least_height(i) < height < self.top:
                 continue
             row = 0
-            for edge in range(len(edges)):
-                row += height > edges[edge]
+            for edge in range(self.rows - 1):
+                row += height > self.edges[edge]
             column = int((self.bearing[i] + pi) * per_radian)
             self.cell_of[i] = cell = row * bins + min(column, bins - 1)
             self.nearest[cell] = min(self.nearest[cell], reach)
@@ -95,25 +96,35 @@ class Slicer:
                 self.behind[cell] = i
 
     def drop_ground(self) -> None:
-        """Takes out of the lowest slice the humps that uneven ground pushes up into it."""
-        start, grazes, rises = 0, False, False
-        for cell in range(self.bins):
-            point = self.chosen[cell]
-            if point >= 0:
-                grazes |= self.height(point) < self.least_height(point) + GRAZING
-                rises |= self.top_of(cell) > self.z[point] + UPRIGHT
-            if cell + 1 < self.bins and self.is_joined(cell, cell + 1):
-                continue
-            if grazes and not rises:
-                for ground in range(start, cell + 1):
-                    self.chosen[ground], self.count[ground] = self.behind[ground], 0
-            start, grazes, rises = cell + 1, False, False
+        """Takes out sloping or uneven ground, whose pieces have outlines but rise nowhere."""
+        for row in range(self.rows):
+            start, suspect, rises = row * self.bins, False, False
+            last = start + self.bins - 1
+            for cell in range(start, last + 1):
+                if self.count[cell] and not rises:
+                    suspect, rises = suspect or self.may_be_ground(cell, row), self.rises(cell, row)
+                if cell < last and self.is_joined(cell, cell + 1):
+                    continue
+                if suspect and not rises:
+                    for ground in range(start, cell + 1):
+                        self.chosen[ground] = self.behind[ground] = -1
+                start, suspect, rises = cell + 1, False, False
 
-    def top_of(self, cell: int) -> float:
-        """The z that a cell's surface reaches, in this slice or the next."""
-        above = cell + self.bins
-        goes_on = above < len(self.count) and self.is_joined(cell, above)
-        return float(self.highest[above if goes_on else cell])
+    def may_be_ground(self, cell: int, row: int) -> bool:
+        """Whether a cell's surface comes up out of the floor, or lies beyond something lower."""
+        point = self.chosen[cell]
+        if self.height(point) < self.least_height(point) + GRAZING:
+            return True
+        return bool(row and self.nearest[cell - self.bins] < self.nearest[cell] - SURFACE)
+
+    def rises(self, cell: int, row: int) -> bool:
+        """Whether a cell's surface has points well above one another, in any of the slices."""
+        low, high = self.lowest[cell], self.highest[cell]
+        for other_row in range(self.rows):
+            other = cell + (other_row - row) * self.bins
+            if self.is_joined(cell, other):
+                low, high = min(low, self.lowest[other]), max(high, self.highest[other])
+        return bool(high - low > UPRIGHT)
 
     def is_joined(self, cell: int, other: int) -> bool:
         return fabs(self.nearest[cell] - self.nearest[other]) < SURFACE
@@ -123,7 +134,7 @@ class Slicer:
 
         Otherwise one ray of many would win it, and every outline would be too wide.
         """
-        for row in range(len(self.count) // self.bins):
+        for row in range(self.rows):
             start = row * self.bins
             last = start + self.bins - 1
             for cell in range(start, last + 1):

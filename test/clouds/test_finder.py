@@ -67,6 +67,16 @@ def test_bare_ground_holds_nothing_even_if_the_size_is_stated(name, bumps):
     assert result_of(points, Config(expected_radius=0.05)).circles == []
 
 
+def test_a_hillside_holds_nothing_but_its_poles():
+    points = points_of(Scene(POLES), replace(CLOUD_SENSORS["os128"], height=1.5), pole_height=3)
+    # Pull each ray that met the floor back to where rough ground, climbing from 6 m on, stops it.
+    reach, bearing = np.hypot(points[:, 0], points[:, 1]), np.arctan2(points[:, 1], points[:, 0])
+    climb = 0.15 + 0.08 * np.sin(9 * bearing) + 0.02 * np.sin(70 * bearing)
+    share = (1.5 + 6 * climb) / (1.5 + reach * climb)
+    points *= np.where(reach > 6, share, 1)[:, None]
+    assert_finds(result_of(points))
+
+
 def test_many_staggered_rings_do_not_widen_the_outline():
     rng, errors = np.random.default_rng(0), []
     sensor = replace(CLOUD_SENSORS["os128"], rays=64 * 512, rings=64)
