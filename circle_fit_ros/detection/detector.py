@@ -1,33 +1,36 @@
 """Scan in, circles out."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.reasons import NAMES
+from circle_fit_ros.detection.remedies import remedy
 from circle_fit_ros.detection.results import Rejection
-from circle_fit_ros.detection.silhouette import END_NAMES
+from circle_fit_ros.detection.segments.ends import END_NAMES
 
 if TYPE_CHECKING:
     from circle_fit_ros.detection import reasons
-    from circle_fit_ros.detection.arc import MIN_SAMPLES, Arc
-    from circle_fit_ros.detection.noise import NoiseModel
-    from circle_fit_ros.detection.posterior import Posterior
-    from circle_fit_ros.detection.refinement import Refinement
-    from circle_fit_ros.detection.repeats import Repeats
-    from circle_fit_ros.detection.report import Report
+    from circle_fit_ros.detection.plain import PlainFit
+    from circle_fit_ros.detection.report import Report, overlap
     from circle_fit_ros.detection.results import Detection
-    from circle_fit_ros.detection.samples import Samples
     from circle_fit_ros.detection.scan import Scan
-    from circle_fit_ros.detection.segmentation import Segmenter
+    from circle_fit_ros.detection.segments.brightness import Brightness
+    from circle_fit_ros.detection.segments.cuts import Cuts
+    from circle_fit_ros.detection.segments.samples import Samples
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.detection.sensor.model import SensorModel
     from circle_fit_ros.detection.verdict import Verdict
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
-    from cython.cimports.circle_fit_ros.detection.arc import MIN_SAMPLES
+    from cython.cimports.circle_fit_ros.detection.report import overlap
 
-# A segment may be this much wider than the largest circle, plus this (m) for mixed returns.
-WIDTH_SLACK, TRAILS = 1.1, 0.1
+# Only a circle with these odds, and this many samples, teaches the sensor model.
+CLEAR_ODDS, CLEAR_SAMPLES = 8.0, 6
+# A circle less probable than this is not even doubtful.
+LEAST_PROBABILITY = 0.02
 
 
 class Detector:
@@ -37,25 +40,23 @@ class Detector:
     """
 
     def __init__(self, config: Config | None = None) -> None:
-        self.samples, self.noise = Samples(), NoiseModel()
-        self.repeats = Repeats(self.samples, self.noise)
-        self.segmenter = Segmenter(self.samples, self.noise)
-        self.arc = Arc(self.segmenter)
-        self.refinement = Refinement(self.arc)
-        self.posterior = Posterior(self.arc, self.refinement)
-        self.verdict, self.report = Verdict(self.arc, self.refinement), Report(self.arc)
-        self.counts = np.zeros(len(NAMES), np.intp)
+        self.sensor, self.samples, self.brightness = SensorModel(), Samples(), Brightness()
+        self.cuts, self.segment = Cuts(), Segment()
+        self.plain, self.report = PlainFit(), Report()
+        self.counts, self.outcomes = np.zeros(len(NAMES), np.intp), np.zeros(0, np.intp)
+        self.probabilities = np.zeros(0)
+        self.circles: list[Detection] = []
         self.configure(config or Config())
 
     def configure(self, config: Config) -> None:
         """Change the settings, and keep what has been learnt."""
-        self.config = config
-        self.refine, self.min_probability = config.refine, config.min_probability
-        self.min_range, self.max_range = config.min_range, config.max_range or np.inf
-        self.noise.fixed = config.range_noise
-        self.segmenter.max_radius = config.max_radius
-        self.segmenter.brightness.minimum = config.min_intensity
-        self.verdict.configure(config)
+        self.config, self.refine, self.verdict = config, config.refine, Verdict(config)
+        # For the best circle of a segment that is of no size wanted.
+        largest = min(max(4 * config.max_radius, 1), 100)
+        self.any_size = Verdict(
+            replace(config, min_radius=0, max_radius=largest, expected_radius=0)
+        )
+        self.sensor.noise.fixed = config.range_noise
 
     def detect(self, scan: "Scan") -> list["Detection"]:
         """The circles in a scan, counter-clockwise.
@@ -64,70 +65,136 @@ class Detector:
         """
         if scan is None:
             raise TypeError("detect() needs a Scan, not None")
-        segmenter = self.segmenter
-        segmenter.count = 0
-        segmenter.brightness.load(scan)
-        self.samples.load(scan, self.repeats.lag())
-        if self.noise.learn(self.samples):
-            self.repeats.learn()
-        self.arc.footprint.update(self.samples.increment)
-        segmenter.split()
-        self.report.circles = []
-        for i in range(segmenter.count):
-            if segmenter.outcomes[i] == reasons.ACCEPTED:
-                segmenter.outcomes[i] = self.examine(segmenter.starts[i], segmenter.stops[i])
-            self.counts[segmenter.outcomes[i]] += 1
-        return self.report.circles
+        sensor, samples, cuts, verdict = self.sensor, self.samples, self.cuts, self.verdict
+        cuts.count, self.circles = 0, []
+        sensor.read(scan, samples)
+        self.brightness.load(scan, samples, verdict.min_intensity)
+        cuts.cut(samples, self.brightness, sensor, verdict.priors.largest)
+        if cuts.count > len(self.outcomes):
+            self.outcomes = np.zeros(2 * cuts.count, np.intp)
+            self.probabilities = np.zeros(2 * cuts.count)
+        for span in range(cuts.count):
+            self.outcomes[span] = self.examine(span)
+            self.counts[self.outcomes[span]] += 1
+        sensor.learn()
+        return self.circles
 
-    def examine(self, start: int, stop: int) -> int:
-        """Report a segment as a circle, or return the reason not to."""
-        if stop - start < MIN_SAMPLES:
-            return reasons.FEW_BEAMS
-        arc, verdict = self.arc, self.verdict
-        if self.samples.apart(start, stop - 1) > WIDTH_SLACK * 2 * verdict.prior.largest + TRAILS:
-            return reasons.TOO_WIDE
-        arc.select(start, stop)
-        if not self.min_range <= arc.distance <= self.max_range:
-            return reasons.OUT_OF_RANGE
-        verdict.judge()
-        if not (verdict.probability >= self.min_probability and verdict.probability > 0):
+    def examine(self, span: int) -> int:
+        """Report a span as a circle, or return the reason not to."""
+        segment, verdict = self.select(span), self.verdict
+        self.probabilities[span] = 0
+        reason = verdict.screen(segment)
+        if reason != reasons.ACCEPTED:
+            return reason
+        segment.measure(self.sensor)
+        verdict.judge(segment, self.sensor)
+        self.probabilities[span] = verdict.probability
+        if verdict.reason != reasons.ACCEPTED:
             return verdict.reason
-        circle, refinement = verdict.best, self.refinement
-        if not self.refine:
-            if not refinement.hyper_agrees(circle):
-                return reasons.SHORT_ARC
-            circle = self.report.from_hyper(refinement.hyper, verdict.rough)
-        elif circle is refinement.posterior:
-            self.posterior.finish(verdict.probability)
-        if not circle.is_sound():
+        circle = self.best_circle(verdict, self.refine)
+        if circle is None:
             return reasons.SHORT_ARC
-        if not verdict.prior.admits(circle.radius):
-            return reasons.WRONG_RADIUS
-        self.report.add(circle, verdict.probability, self.refine, verdict.prior)
+        self.report.add(self.circles, circle)
+        self.note(circle)
         return reasons.ACCEPTED
 
+    def select(self, span: int) -> "Segment":
+        cuts = self.cuts
+        self.segment.select(
+            self.samples, self.sensor, cuts.starts[span], cuts.stops[span], cuts.faded[span]
+        )
+        self.segment.light(self.brightness)
+        return self.segment
+
+    def best_circle(self, verdict: "Verdict", refine: bool) -> "Detection | None":
+        """The circle of the segment just judged, if it has one."""
+        segment = self.segment
+        if verdict.winner is None:
+            return None
+        if refine:
+            belief = verdict.refine(segment, self.sensor)
+        elif self.plain.fit(segment, verdict.circle):
+            belief = self.plain.circle
+        else:
+            return None
+        if not verdict.priors.admits(belief.radius):
+            return None
+        return self.report.describe(segment, belief, verdict.probability, refine)
+
+    def note(self, circle: "Detection") -> None:
+        """Keep what a clear circle teaches, for the end of the scan."""
+        segment, winner = self.segment, self.verdict.winner
+        if winner is None or segment.count < CLEAR_SAMPLES:
+            return
+        # Without the favour that its size already has, or a mistake would feed itself.
+        favour = self.sensor.sizes.favour(circle.radius)
+        if circle.probability < CLEAR_ODDS * favour * (1 - circle.probability):
+            return
+        self.sensor.sizes.note(circle.radius)
+        fit = winner.fit
+        if self.refine and fit.swelling_variance > 0 and not segment.bright:
+            self.sensor.footprint.note(
+                circle.radius, segment.distance, fit.swelling, fit.swelling_variance
+            )
+
+    def reconsider(self, span: int, verdict: "Verdict", refine: bool) -> "Detection | None":
+        """The best circle of a span that was not reported, whatever stood against it."""
+        segment = self.select(span)
+        segment.measure(self.sensor)
+        verdict.judge(segment, self.sensor)
+        if verdict is self.verdict and self.probabilities[span] > 0:
+            verdict.probability = self.probabilities[span]  # as it was before learning
+        return self.best_circle(verdict, refine)
+
     def doubtful(self) -> list["Detection"]:
-        """The last scan's circles that fell short of `min_probability`, down to 0.02."""
-        sure, least, self.report.circles = self.report.circles, self.min_probability, []
-        self.min_probability, segmenter = 0.02, self.segmenter
-        for i in range(segmenter.count):
-            if segmenter.outcomes[i] not in (reasons.ACCEPTED, reasons.TOO_DIM):
-                self.examine(segmenter.starts[i], segmenter.stops[i])
-        doubtful, self.report.circles, self.min_probability = self.report.circles, sure, least
+        """The last scan's circles that were too improbable or had too few beams to be reported.
+
+        They are for a tracker or a map, which have other evidence to go on.
+        """
+        doubtful: list[Detection] = []
+        for span in range(self.cuts.count):
+            if self.outcomes[span] == reasons.FEW_BEAMS:
+                segment = self.select(span)
+                if segment.open_ends() < 2 or self.verdict.filter(segment) != reasons.ACCEPTED:
+                    continue
+            elif self.outcomes[span] == reasons.ACCEPTED:
+                continue
+            elif self.probabilities[span] < LEAST_PROBABILITY:
+                continue
+            circle = self.reconsider(span, self.verdict, self.refine)
+            if circle is not None and circle.probability >= LEAST_PROBABILITY:
+                if not self.is_reported(circle):
+                    self.report.add(doubtful, circle)
         return doubtful
+
+    def is_reported(self, circle: "Detection") -> bool:
+        for other in self.circles:
+            if overlap(other, circle):
+                return True
+        return False
 
     def rejections(self) -> list[Rejection]:
         """The segments of the last scan that were not reported, each with the reason."""
-        segmenter, arc, points = self.segmenter, self.arc, np.asarray(self.samples.points)
-        rejected = []
-        for i in range(segmenter.count):
-            if segmenter.outcomes[i] != reasons.ACCEPTED:
-                start, stop = segmenter.starts[i], segmenter.stops[i]
-                arc.select(start, stop)
-                ends = END_NAMES[arc.lower.kind], END_NAMES[arc.upper.kind]
-                reason = NAMES[segmenter.outcomes[i]]
-                rejected.append(Rejection(reason, points[start:stop].copy(), ends))
-        return rejected
+        spans = range(self.cuts.count)
+        return [self.rejection(span) for span in spans if self.outcomes[span] != reasons.ACCEPTED]
+
+    def rejection(self, span: int) -> Rejection:
+        reason, segment = self.outcomes[span], self.segment
+        unwanted = reason == reasons.TOO_WIDE or reason == reasons.WRONG_RADIUS
+        circle = self.reconsider(span, self.any_size if unwanted else self.verdict, True)
+        if circle is not None and not circle.probability >= 1e-3:
+            circle = None
+        few, changes = reason == reasons.FEW_BEAMS, ""
+        if circle is not None and not (few and (segment.count < 2 or segment.open_ends() < 2)):
+            changes = remedy(self.config, circle, segment.distance, segment.intensity, few)
+        return Rejection(
+            NAMES[reason],
+            np.array(self.samples.points[segment.start : segment.stop]),
+            (END_NAMES[segment.lower.kind], END_NAMES[segment.upper.kind]),
+            np.array(self.samples.beam[segment.start : segment.stop]),
+            circle,
+            changes,
+        )
 
     def rejection_counts(self) -> dict[str, int]:
         """How many segments each reason has rejected, over all scans so far."""
@@ -135,4 +202,4 @@ class Detector:
 
     def noise_at(self, distance: float) -> float:
         """The standard deviation of a range at this distance, as estimated so far."""
-        return self.noise.at(distance)
+        return self.sensor.noise.at(distance)

@@ -1,4 +1,4 @@
-"""Why a segment is not a circle."""
+"""Why a segment is not a circle. The verdict chooses among these."""
 
 NAMES = (
     "accepted",
@@ -16,5 +16,5 @@ NAMES = (
     "bump on a surface",
 )
 
-ACCEPTED, FEW_BEAMS, TOO_WIDE, TOO_DIM, OUT_OF_RANGE, FLAT = 0, 1, 2, 3, 4, 5
-CORNER, CONCAVE, IRREGULAR, WRONG_RADIUS, SEEN_THROUGH, SHORT_ARC, BUMP = 6, 7, 8, 9, 10, 11, 12
+ACCEPTED, FEW_BEAMS, TOO_WIDE, TOO_DIM, OUT_OF_RANGE, IS_FLAT = 0, 1, 2, 3, 4, 5
+IS_CORNER, CONCAVE, IRREGULAR, WRONG_RADIUS, SEEN_THROUGH, SHORT_ARC, BUMP = 6, 7, 8, 9, 10, 11, 12

@@ -1,26 +1,25 @@
 cimport cython
 
-from circle_fit_ros.detection.arc cimport Arc
+from circle_fit_ros.detection.results cimport Detection
+from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.hyper cimport HyperFit
-from circle_fit_ros.detection.prior cimport RadiusPrior
-from circle_fit_ros.detection.results cimport Detection
 
-cdef double OVERLAP, AGREEMENT
+cdef double OVERLAP
 cdef Py_ssize_t NEIGHBOURS
 
 @cython.final
 cdef class Report:
-    cdef Arc arc
     cdef HyperFit ruler
-    cdef Gaussian first, second, difference
-    cdef list circles
+    cdef Gaussian first, second
 
-    cdef Gaussian from_hyper(self, HyperFit hyper, double rough)
     @cython.locals(circle=Detection)
-    cdef void add(
-        self, Gaussian belief, double probability, bint refined, RadiusPrior prior
-    ) except *
-    cdef bint overlaps(self, Detection one, Detection other) noexcept
-    cdef void merge(self, Detection kept, Detection part, RadiusPrior prior) noexcept
-    cdef bint fuse(self) noexcept
+    cdef Detection describe(
+        self, Segment segment, Gaussian belief, double probability, bint refined
+    )
+    @cython.locals(other=Detection, back=Py_ssize_t)
+    cdef void add(self, list circles, Detection circle) except *
+    @cython.locals(agree=bint, between=bint)
+    cdef void merge(self, Detection kept, Detection part) except *
+
+cdef bint overlap(Detection one, Detection other) noexcept

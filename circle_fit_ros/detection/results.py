@@ -56,9 +56,19 @@ class Detection:
 class Rejection:
     """A segment that was not reported: why, and its (n, 2) points in the scan's frame.
 
-    `ends` says what became of the beam beside its clockwise and its counter-clockwise end.
+    `ends` says what became of the beam beside its clockwise and its counter-clockwise end, and
+    `beams` has each point's index in the scan. `circle` is its best circle, of any size, if it has
+    one. `remedy` names the settings that would let it through, if there are any.
     """
 
     reason: str
     points: NDArray[np.float64]
     ends: tuple[str, str]
+    beams: NDArray[np.intp]
+    circle: Detection | None
+    remedy: str
+
+    @property
+    def probability(self) -> float:
+        """That of `circle`, or 0."""
+        return 0.0 if self.circle is None else self.circle.probability

@@ -1,30 +1,33 @@
 cimport cython
 
-from circle_fit_ros.detection.arc cimport Arc
+from circle_fit_ros.detection.models.fit cimport Fit, Model
+from circle_fit_ros.detection.priors cimport Priors
+from circle_fit_ros.detection.segments.segment cimport Segment
+from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
-from circle_fit_ros.detection.familiar cimport FamiliarSizes
-from circle_fit_ros.detection.post cimport Post
-from circle_fit_ros.detection.prior cimport RadiusPrior
-from circle_fit_ros.detection.refinement cimport Refinement
-from circle_fit_ros.detection.rivals cimport Rivals
 
-cdef double PIERCING_ODDS, BRIGHT_ODDS, CLEAR_ODDS, HOPELESS_ODDS, TRUE_TO_SHAPE
 cdef Py_ssize_t FEWEST_FACTS
+cdef double USEFUL_SHARE, USEFUL_ERROR
 
 @cython.final
 cdef class Verdict:
-    cdef Arc arc
-    cdef RadiusPrior prior
-    cdef Refinement refinement
-    cdef Post post
-    cdef Rivals rivals
-    cdef FamiliarSizes familiar
-    cdef Gaussian best
-    cdef double probability, against, strongest, rough, favour
-    cdef int reason
+    cdef readonly list models
+    cdef readonly Model winner
+    cdef readonly Priors priors
+    cdef readonly Gaussian circle
+    cdef Gaussian second, belief
+    cdef double min_range, max_range, min_intensity, min_probability, best, second_best
+    cdef readonly double probability, unsized, other_size, flat, corner, clutter
+    cdef readonly int reason
 
-    cdef void configure(self, object config) except *
-    cdef void judge(self) except *
-    cdef bint weigh_rivals(self) except -1
-    cdef void weigh_objections(self) noexcept
-    cdef void weigh(self, int reason, double odds) noexcept
+    @cython.locals(facts=Py_ssize_t, bright=bint)
+    cpdef int screen(self, Segment segment) noexcept
+    cdef int filter(self, Segment segment) noexcept
+    @cython.locals(model=Model, fit=Fit, pierced=bint)
+    cpdef void judge(self, Segment segment, SensorModel sensor) except *
+    cdef void weigh_round(self, Model model, Segment segment, SensorModel sensor) noexcept
+    cdef void believe(self, Fit fit, Segment segment, SensorModel sensor) noexcept
+    cdef void normalise(self) noexcept
+    cdef int explain(self, Segment segment, bint pierced) noexcept
+    cdef int describe_clutter(self, Segment segment, bint pierced) noexcept
+    cpdef Gaussian refine(self, Segment segment, SensorModel sensor)

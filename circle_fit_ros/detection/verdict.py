@@ -1,124 +1,157 @@
-"""How probable it is that an arc is a circle of the size wanted, and if not, why."""
+"""One comparison of all models: how probable each kind of thing is, and so why not a circle."""
 
 from typing import TYPE_CHECKING
 
 from circle_fit_ros.config import Config
+from circle_fit_ros.detection.models.catalogue import all_models
 
 if TYPE_CHECKING:
-    from math import exp
+    from math import erf, sqrt
 
-    from circle_fit_ros.detection import objections, reasons
-    from circle_fit_ros.detection.arc import Arc
-    from circle_fit_ros.detection.familiar import FamiliarSizes
-    from circle_fit_ros.detection.post import Post
-    from circle_fit_ros.detection.prior import RadiusPrior
-    from circle_fit_ros.detection.refinement import Refinement
-    from circle_fit_ros.detection.rivals import Rivals
-    from circle_fit_ros.geometry.gaussian import NOTHING
+    from circle_fit_ros.detection import reasons
+    from circle_fit_ros.detection.models.face import ADJOINING
+    from circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND, Fit, Model
+    from circle_fit_ros.detection.models.shared import add_shared_errors
+    from circle_fit_ros.detection.priors import Priors
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.detection.sensor.model import SensorModel
+    from circle_fit_ros.geometry.gaussian import Gaussian
 else:
-    from cython.cimports.circle_fit_ros.detection import objections, reasons
-    from cython.cimports.circle_fit_ros.geometry.gaussian import NOTHING
-    from cython.cimports.libc.math import exp
+    from cython.cimports.circle_fit_ros.detection import reasons
+    from cython.cimports.circle_fit_ros.detection.models.face import ADJOINING
+    from cython.cimports.circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND
+    from cython.cimports.circle_fit_ros.detection.models.shared import add_shared_errors
+    from cython.cimports.libc.math import erf, sqrt
 
-# The odds against a solid circle from each beam that passes through it.
-PIERCING_ODDS = 20.0
-# A user who sets min_intensity says that bright things are likely to be the ones sought.
-BRIGHT_ODDS = 10.0
-# Beyond these odds, either way, an arc is clear.
-CLEAR_ODDS = 300.0
-# Beyond these, nothing more is worked out.
-HOPELESS_ODDS = 1000.0
-# Where its shape has this much evidence beside the rivals', a post is sized as a true circle.
-TRUE_TO_SHAPE = 0.3
 # A circle fits any three samples. It takes two more, or open ends, to put it to a test.
 FEWEST_FACTS = 5
+# A radius that is off by more than this share of it, and this much (m), misleads.
+USEFUL_SHARE, USEFUL_ERROR = 0.4, 0.04
 
 
 class Verdict:
-    """Sums the odds against the `best` circle, and names the strongest objection in `reason`."""
+    """The probabilities of the kinds sum to 1: `probability` is that of a wanted circle.
+
+    `winner` is the likeliest round model, and `reason` names the likeliest other kind.
+    """
 
     probability: float
-    against: float
-    strongest: float
-    rough: float
+    unsized: float
+    other_size: float
+    flat: float
+    corner: float
+    clutter: float
     reason: int
 
-    def __init__(self, arc: "Arc", refinement: "Refinement") -> None:
-        self.arc, self.refinement = arc, refinement
-        self.best = self.refinement.posterior
-        self.post, self.rivals, self.familiar = Post(arc), Rivals(arc), FamiliarSizes()
+    def __init__(self, config: Config) -> None:
+        self.models = all_models()
+        self.winner: Model | None = None
+        self.circle, self.second, self.belief = Gaussian(), Gaussian(), Gaussian()
+        self.priors = Priors(config)
+        self.min_range, self.max_range = config.min_range, config.max_range or float("inf")
+        self.min_intensity, self.min_probability = config.min_intensity, config.min_probability
 
-    def configure(self, config: Config) -> None:
-        self.prior = RadiusPrior(config)
-        self.refinement.prior = self.prior
-        self.favour = BRIGHT_ODDS if config.min_intensity else 1.0
+    def screen(self, segment: "Segment") -> int:
+        """The reason not to compare models at all, or ACCEPTED."""
+        facts = segment.count + segment.open_ends()
+        bright = segment.bright or self.min_intensity > 0
+        # A thing that stands clear needs fewer beams if its size is known, or it is a reflector.
+        if segment.open_ends() == 2:
+            facts += 2 if bright else 1 if self.priors.stated else 0
+        if facts < FEWEST_FACTS:
+            return reasons.FEW_BEAMS
+        if segment.samples.apart(segment.start, segment.stop - 1) > 2.2 * self.priors.largest + 0.1:
+            return reasons.TOO_WIDE
+        return self.filter(segment)
 
-    def judge(self) -> None:
-        self.probability = self.against = self.strongest = 0.0
-        self.reason = reasons.FEW_BEAMS
-        arc = self.arc
-        if arc.stop - arc.start + arc.open_ends() < FEWEST_FACTS:
+    def filter(self, segment: "Segment") -> int:
+        """The user's own reason not to want a segment, or ACCEPTED."""
+        if not segment.intensity >= self.min_intensity:
+            return reasons.TOO_DIM
+        if not self.min_range <= segment.distance <= self.max_range:
+            return reasons.OUT_OF_RANGE
+        return reasons.ACCEPTED
+
+    def judge(self, segment: "Segment", sensor: "SensorModel") -> None:
+        """Compare the models on a measured segment."""
+        self.probability = self.other_size = self.flat = self.corner = self.clutter = 0.0
+        self.best = self.second_best = 0.0
+        self.winner, pierced = None, False
+        for model in self.models:
+            model.explain(segment, sensor, self.priors.largest)
+            fit = model.fit
+            pierced = pierced or fit.pierced
+            if not fit.evidence > 0:
+                continue
+            if fit.kind == ROUND:
+                self.weigh_round(model, segment, sensor)
+            elif fit.kind == FLAT:
+                self.flat += fit.evidence
+            elif fit.kind == CORNER:
+                self.corner += fit.evidence
+            else:
+                self.clutter += fit.evidence
+        self.normalise()
+        self.reason = self.explain(segment, pierced)
+
+    def weigh_round(self, model: "Model", segment: "Segment", sensor: "SensorModel") -> None:
+        self.believe(model.fit, segment, sensor)
+        if not self.belief.is_sound():
             return
-        if not self.weigh_rivals():
-            return
-        clear = self.against < 1 / CLEAR_ODDS
-        if not clear and self.against < CLEAR_ODDS and self.prior.expected == 0:
-            span = self.prior.largest - self.prior.smallest
-            self.against /= self.familiar.favour(self.best, span)
-        if self.against < HOPELESS_ODDS:
-            self.weigh_objections()
-        if clear and self.against < 2 / CLEAR_ODDS:
-            self.familiar.remember(self.best.radius)
-        self.probability = 1 / (1 + self.against) if self.against >= 0 else 0.0
+        wanted = model.fit.evidence * self.priors.wanted
+        self.probability += wanted
+        self.other_size += model.fit.evidence * self.priors.unwanted
+        if wanted > self.best:
+            self.second.assign(self.circle)
+            self.circle.assign(self.belief)
+            self.winner, self.best, self.second_best = model, wanted, self.best
+        elif wanted > self.second_best:
+            self.second.assign(self.belief)
+            self.second_best = wanted
 
-    def weigh_rivals(self) -> bool:
-        """Set `best`, if any circle fits, and weigh the other shapes and sizes against it."""
-        refinement, rivals = self.refinement, self.rivals
-        shape, wanted, unwanted = NOTHING, 0.0, 0.0
-        self.reason = refinement.converge()
-        if self.reason == reasons.ACCEPTED:
-            self.reason = reasons.FLAT
-            shape, wanted, unwanted = refinement.log_shape, refinement.wanted, self.prior.unwanted
-        could_be_post = self.post.outline()
-        if shape == NOTHING and not could_be_post:
-            return False
-        line = rivals.line()
-        post = self.post.odds(self.prior, rivals.whole) if could_be_post else 0.0
-        best_hope = post + max(wanted, 1.0) * exp(min(shape - line, 0.0))
-        if self.favour * best_hope < 1 / HOPELESS_ODDS:
-            return False
+    def believe(self, fit: "Fit", segment: "Segment", sensor: "SensorModel") -> None:
+        """Set `belief` to a fit's circle, with the shared errors and the priors."""
+        self.belief.assign(fit.circle)
+        add_shared_errors(self.belief, segment, sensor)
+        self.priors.apply(self.belief, segment, sensor)
 
-        corner = rivals.corner()
-        top = max(shape, line, corner)
-        shape, line, corner = exp(shape - top), exp(line - top), exp(corner - top)
-        circle, other_size = shape * wanted, shape * unwanted
-        # A flattened face also passes for a larger circle, but then its edges do not fit that.
-        others = line + corner + (0.0 if refinement.is_clean() else other_size)
-        self.best, self.rough = refinement.posterior, refinement.rough
-        if circle < min(post, TRUE_TO_SHAPE) * others:
-            self.best, self.rough = self.post.posterior, self.post.rough
-        evidence = circle + post * others + 1e-300
-        self.weigh(reasons.FLAT, line / (self.favour * evidence))
-        self.weigh(reasons.CORNER, corner / (self.favour * evidence))
-        self.weigh(reasons.WRONG_RADIUS, other_size / evidence)
-        return True
+    def normalise(self) -> None:
+        total = self.probability + self.other_size + self.flat + self.corner + self.clutter + 1e-300
+        self.other_size, self.flat = self.other_size / total, self.flat / total
+        self.corner, self.clutter = self.corner / total, self.clutter / total
+        round_, sized = self.probability / total, 1.0
+        if self.winner is not None:
+            sigmas = max(USEFUL_SHARE * self.circle.radius, USEFUL_ERROR) / sqrt(self.circle.rr)
+            sized = erf(sigmas / sqrt(2.0)) if sigmas < 5 else 1.0
+        self.probability, self.unsized = round_ * sized, round_ * (1 - sized)
 
-    def weigh_objections(self) -> None:
-        arc, best = self.arc, self.best
-        self.weigh(reasons.IRREGULAR, objections.irregular(arc, best, self.rough))
-        self.weigh(reasons.SHORT_ARC, objections.unsized(best))
-        if best is self.refinement.posterior:
-            self.weigh(reasons.FLAT, objections.warped(arc, best) / self.favour)
-            self.weigh(reasons.BUMP, objections.embedded(arc, best) / self.favour)
-        if arc.stop - arc.start + arc.lower.bounds + arc.upper.bounds < FEWEST_FACTS:
-            self.weigh(reasons.FEW_BEAMS, CLEAR_ODDS)
-        pierced = objections.piercing(arc, arc.lower, best, self.rough)
-        pierced += objections.piercing(arc, arc.upper, best, self.rough)
-        if pierced:
-            odds = (self.against + 1 / CLEAR_ODDS) * PIERCING_ODDS**pierced
-            self.weigh(reasons.SEEN_THROUGH, odds)
+    def explain(self, segment: "Segment", pierced: bool) -> int:
+        if self.probability >= self.min_probability and self.probability > 0:
+            return reasons.ACCEPTED
+        top = max(self.unsized, self.other_size, self.flat, self.corner, self.clutter)
+        if top == self.clutter:
+            return self.describe_clutter(segment, pierced)
+        if top == self.flat:
+            return reasons.IS_FLAT
+        if top == self.corner:
+            return reasons.IS_CORNER
+        return reasons.WRONG_RADIUS if top == self.other_size else reasons.SHORT_ARC
 
-    def weigh(self, reason: int, odds: float) -> None:
-        self.against += odds
-        if odds > self.strongest:
-            self.strongest, self.reason = odds, reason
+    def describe_clutter(self, segment: "Segment", pierced: bool) -> int:
+        if segment.profile.bend < -2 * sqrt(segment.profile.bend_variance):
+            return reasons.CONCAVE
+        if max(abs(segment.lower.step), abs(segment.upper.step)) < ADJOINING and not (
+            segment.lower.hidden or segment.upper.hidden
+        ):
+            return reasons.BUMP
+        return reasons.SEEN_THROUGH if pierced else reasons.IRREGULAR
+
+    def refine(self, segment: "Segment", sensor: "SensorModel") -> "Gaussian":
+        """The winner's polished circle, with room in its covariance for the runner-up."""
+        assert self.winner is not None
+        self.winner.polish(segment, sensor)
+        self.believe(self.winner.fit, segment, sensor)
+        if self.belief.is_sound() and self.priors.admits(self.belief.radius):
+            self.circle.assign(self.belief)
+        self.circle.allow_for(self.second, self.second_best / (self.best + self.second_best))
+        return self.circle

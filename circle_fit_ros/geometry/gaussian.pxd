@@ -2,14 +2,12 @@ cimport cython
 
 from circle_fit_ros.detection.results cimport Detection
 
-cdef double ROUGHNESS_DOUBT, ROOT_TAU, NOTHING
+cdef double ROOT_TAU
 
-cdef double roughness(double misfit, double freedom) noexcept
-cdef double log_likelihood(double misfit, double freedom) noexcept
 cdef double normal_density(double offset, double variance) noexcept
 
 cdef class Gaussian:
-    cdef double x, y, radius, xx, xy, xr, yy, yr, rr
+    cdef readonly double x, y, radius, xx, xy, xr, yy, yr, rr
 
     cdef void assign(self, Gaussian other) noexcept
     cdef void read(self, Detection circle) noexcept
@@ -22,6 +20,7 @@ cdef class Gaussian:
     cdef double invert(self) noexcept
     @cython.locals(pull=Gaussian)
     cdef void fuse(self, Gaussian other, double own_weight, double other_weight) except *
+    cdef void allow_for(self, Gaussian other, double chance) noexcept
     cdef void scale(self, double factor) noexcept
     cdef double variance_along(self, double x, double y, double radius) noexcept
     cdef void observe(

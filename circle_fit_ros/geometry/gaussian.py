@@ -1,30 +1,15 @@
-"""A Gaussian over (x, y, radius), and the likelihood that every hypothesis shares."""
+"""A Gaussian over (x, y, radius)."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import exp, isfinite, log, sqrt
+    from math import exp, isfinite, sqrt
 
     from circle_fit_ros.detection.results import Detection
 else:
-    from cython.cimports.libc.math import exp, isfinite, log, sqrt
+    from cython.cimports.libc.math import exp, isfinite, sqrt
 
 ROOT_TAU = sqrt(6.283185307179586)
-NOTHING = -1e300  # the log of no evidence
-# The learnt noise counts as this many residuals against a surface that seems rougher.
-ROUGHNESS_DOUBT = 6.0
-
-
-def roughness(misfit: float, freedom: float) -> float:
-    """A surface's variance over the sensor's, given its chi-square and degrees of freedom."""
-    return max(1.0, (misfit + ROUGHNESS_DOUBT) / (freedom + ROUGHNESS_DOUBT))
-
-
-def log_likelihood(misfit: float, freedom: float) -> float:
-    """Gaussian up to the expected chi-square, then Student's: the surface may be rough."""
-    if misfit <= freedom:
-        return -misfit / 2
-    return -(freedom + (freedom + ROUGHNESS_DOUBT) * log(roughness(misfit, freedom))) / 2
 
 
 def normal_density(offset: float, variance: float) -> float:
@@ -122,6 +107,15 @@ class Gaussian:
         self.add(pull)
         self.invert()
         self.revise(pull.x, pull.y, pull.radius, 1, 0)
+
+    def allow_for(self, other: "Gaussian", chance: float) -> None:
+        """Keep the mean, and widen the covariance for the chance that `other` holds instead."""
+        if not chance > 0.01:
+            return
+        self.scale((1 - chance) / chance)
+        self.add(other)
+        self.accumulate(other.x - self.x, other.y - self.y, other.radius - self.radius, 1)
+        self.scale(chance)
 
     def scale(self, factor: float) -> None:
         self.xx, self.xy, self.xr = self.xx * factor, self.xy * factor, self.xr * factor

@@ -1,0 +1,214 @@
+"""A circle whose face keeps to its shape, truly or roughly: its arc and its silhouette."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import fabs, sqrt
+
+    from circle_fit_ros.detection.models.arc import Arc
+    from circle_fit_ros.detection.models.edge import Edge
+    from circle_fit_ros.detection.models.fit import ROUND, Fit, Model
+    from circle_fit_ros.detection.models.silhouette import (
+        Silhouette,
+        overhang,
+        piercing_odds,
+        tangent_range,
+    )
+    from circle_fit_ros.detection.models.surface import (
+        TRUE_SHARE,
+        rough_surface,
+        roughness,
+        true_surface,
+        usual_relief,
+    )
+    from circle_fit_ros.detection.segments.ends import MIXED, End
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.detection.sensor.model import SensorModel
+    from circle_fit_ros.geometry.gaussian import Gaussian
+    from circle_fit_ros.geometry.hyper import FITTED, HyperFit
+else:
+    from cython.cimports.circle_fit_ros.detection.models.fit import ROUND, Model
+    from cython.cimports.circle_fit_ros.detection.models.silhouette import (
+        overhang,
+        piercing_odds,
+        tangent_range,
+    )
+    from cython.cimports.circle_fit_ros.detection.models.surface import (
+        TRUE_SHARE,
+        rough_surface,
+        roughness,
+        true_surface,
+        usual_relief,
+    )
+    from cython.cimports.circle_fit_ros.detection.segments.ends import MIXED
+    from cython.cimports.circle_fit_ros.geometry.hyper import FITTED
+    from cython.cimports.libc.math import fabs, sqrt
+
+# A step shorter than this many sigmas is the last.
+CONVERGED = 0.7
+MAX_STEPS = 5
+OVAL_EDGE, OVAL_ERROR = 0.053, 0.11
+
+
+class Circle(Model):
+    """Gauss-Newton steps from the Hyper fit. `near` is the circle that they have reached.
+
+    `smooth` and `rough` are the posteriors for the two kinds of surface.
+    """
+
+    def __init__(self) -> None:
+        self.fit, self.hyper, self.arc, self.edge = Fit(ROUND), HyperFit(), Arc(), Edge()
+        self.near, self.smooth, self.rough = Gaussian(), Gaussian(), Gaussian()
+        self.lower, self.upper = Silhouette(), Silhouette()
+
+    def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
+        fit, arc, profile = self.fit, self.arc, segment.profile
+        fit.evidence, fit.pierced = 0.0, False
+        if not (could_be_round(segment, largest) and self.begin(segment, largest)):
+            return
+        ends = 0.0
+        self.smear = beam_smear(segment, sensor)
+        for _ in range(MAX_STEPS):
+            arc.fit(segment, segment.start, segment.stop, self.near, self.smear * self.near.radius)
+            excess = (arc.misfit - profile.fine) / profile.modes
+            ends = self.bound(segment, self.smooth, max(excess / 2, 1.0), 0)
+            if self.advance(self.smooth, largest):
+                break
+        self.true_evidence = TRUE_SHARE * true_surface(profile, arc.misfit) * ends
+        self.lower_sharp, self.upper_sharp = self.lower.sharp, self.upper.sharp
+
+        relief = usual_relief(self.near.radius)
+        stretch = roughness(profile, arc.misfit, 3, relief)
+        ends = self.bound(
+            segment,
+            self.rough,
+            stretch,
+            sqrt((stretch - 1) * profile.unit + (OVAL_EDGE * self.near.radius) ** 2),
+        )
+        add_ovalness(self.rough)
+        self.rough_evidence = (
+            (1 - TRUE_SHARE) * rough_surface(profile, arc.misfit, 3, relief) * ends
+        )
+        self.combine()
+        odds = piercing_odds(segment, segment.lower, fit.circle)
+        odds *= piercing_odds(segment, segment.upper, fit.circle)
+        fit.evidence = arc.volume * (self.true_evidence + self.rough_evidence) / odds
+        fits = arc.misfit < profile.line_misfit / 4
+        fit.pierced = fits and (odds > 1 or self.lower.overrun or self.upper.overrun)
+
+    def begin(self, segment: "Segment", largest: float) -> bool:
+        """Start from the Hyper fit, or from the outline where noise has led Hyper astray."""
+        samples, hyper, near = segment.samples, self.hyper, self.near
+        middle = (segment.start + segment.stop) // 2
+        usable = hyper.solve(samples.points, segment.start, segment.stop) == FITTED
+        depth = hyper.x * samples.directions[middle, 0] + hyper.y * samples.directions[middle, 1]
+        usable = usable and depth > samples.ranges[middle] and hyper.radius < 2 * largest
+        if segment.open_ends() == 2:
+            segment.outline(near, 0, 0)
+            # The radius as sure as the bend, against how far the outline is from it.
+            doubt = 2 * near.radius**2 * sqrt(segment.profile.bend_variance)
+            if not usable or hyper.radius < near.radius + 3 * doubt:
+                return True
+        near.x, near.y, near.radius = hyper.x, hyper.y, hyper.radius
+        return usable
+
+    def bound(self, segment: "Segment", belief: "Gaussian", stretch: float, relief: float) -> float:
+        """Set a belief from the widened arc and both ends, and return the ends' evidence."""
+        belief.assign(self.arc.circle)
+        belief.scale(stretch)
+        lower = self.lower.apply(segment, segment.lower, belief, self.near, relief)
+        return lower * self.upper.apply(segment, segment.upper, belief, self.near, relief)
+
+    def advance(self, goal: "Gaussian", largest: float) -> bool:
+        """Move `near` toward a posterior, and say whether that was the last step."""
+        near = self.near
+        dx, dy, dr = goal.x - near.x, goal.y - near.y, goal.radius - near.radius
+        # The linear model holds while the circle moves by a fraction of its size.
+        share = min(1.0, 0.5 * near.radius / (max(fabs(dx), fabs(dy), fabs(dr)) + 1e-300))
+        near.x, near.y, near.radius = (
+            near.x + share * dx,
+            near.y + share * dy,
+            near.radius + share * dr,
+        )
+        limit = CONVERGED * CONVERGED
+        small = dr * dr < limit * goal.rr and dx * dx + dy * dy < limit * (goal.xx + goal.yy)
+        return (share == 1 and small) or near.radius > 2 * largest
+
+    def combine(self) -> None:
+        """The likelier surface gives the circle, and the other widens its covariance."""
+        circle, total = self.fit.circle, self.true_evidence + self.rough_evidence + 1e-300
+        if self.true_evidence >= self.rough_evidence / 2 and self.true_evidence > 0:
+            circle.assign(self.smooth)
+            circle.allow_for(self.rough, self.rough_evidence / total)
+        else:
+            circle.assign(self.rough)
+            circle.allow_for(self.smooth, self.true_evidence / total)
+
+    def polish(self, segment: "Segment", sensor: "SensorModel") -> None:
+        """Replace the linearised sharp ends of a true surface with their integrals."""
+        self.fit.swelling = self.fit.swelling_variance = 0
+        if not self.true_evidence >= self.rough_evidence / 2:
+            return
+        lower = self.lower_sharp and self.edge.locate(segment.lower, self.smooth)
+        upper = self.upper_sharp and self.edge.locate(segment.upper, self.smooth)
+        if not (lower or upper):
+            return
+        smear = self.smear * self.near.radius
+        self.arc.fit(segment, segment.start + lower, segment.stop - upper, self.near, smear)
+        if self.lower_sharp:
+            self.compare_edge(segment.lower)
+        if self.upper_sharp:
+            self.compare_edge(segment.upper)
+        self.add_end(segment, segment.lower, lower, smear)
+        self.add_end(segment, segment.upper, upper, smear)
+        self.smooth.assign(self.arc.circle)
+        self.combine()
+
+    def compare_edge(self, end: "End") -> None:
+        """Add to the fit how far out this edge lies from where the inner ranges put it."""
+        fit, inner, distance = self.fit, self.arc.circle, tangent_range(end, self.near)
+        if end.kind == MIXED:
+            return
+        variance = inner.variance_along(end.outward_x, end.outward_y, 1)
+        # The ranges alone put an edge too far in, by about its variance over the radius.
+        edge = (overhang(end, inner) + variance / self.near.radius) / distance
+        swelling, variance = end.gap / 2 - edge, variance / distance**2 + end.edge_variance()
+        if fit.swelling_variance == 0:
+            fit.swelling, fit.swelling_variance = swelling, variance
+        else:
+            # The two edges share the error of the radius, so the second only steadies the first.
+            fit.swelling = (fit.swelling + swelling) / 2
+            fit.swelling_variance = (fit.swelling_variance + variance) / 3
+
+    def add_end(self, segment: "Segment", end: "End", integrated: bool, smear: float) -> None:
+        belief = self.arc.circle
+        deep = segment.samples.ranges[end.index] > tangent_range(end, self.near) + 2 * segment.noise
+        if integrated and not deep:
+            self.edge.locate(end, self.smooth)
+            self.edge.integrate(segment, end, belief, self.near, smear)
+        else:
+            self.lower.apply(segment, end, belief, self.near, 0)
+
+
+def add_ovalness(circle: "Gaussian") -> None:
+    """One view of an oval does not give its mean radius, nor how far back its centre lies."""
+    distance = sqrt(circle.x**2 + circle.y**2)
+    x, y, variance = circle.x / distance, circle.y / distance, (OVAL_ERROR * circle.radius) ** 2
+    circle.accumulate(1.5 * x, 1.5 * y, 1, variance)
+    circle.accumulate(x, y, 0, variance / 2)
+    circle.accumulate(-y, x, 0, variance / 4)
+
+
+def could_be_round(segment: "Segment", largest: float) -> bool:
+    """Whether the face may bend as much as a circle of the sizes wanted, or of its width, would."""
+    profile = segment.profile
+    curvature = 2 * (profile.bend + 2 * sqrt(profile.bend_variance)) / (1 + profile.slope**2) ** 1.5
+    widest = 2 * largest
+    if segment.lower.is_seen() and segment.upper.is_seen():
+        widest = min(widest, 2.5 * segment.half_width)
+    return segment.count >= 3 and curvature * widest > 1
+
+
+def beam_smear(segment: "Segment", sensor: "SensorModel") -> float:
+    """The beam's width at the segment (m). A sensor with no noise is a simulator, with none."""
+    return min(sensor.footprint.width * segment.distance, 10 * segment.noise)

@@ -1,0 +1,118 @@
+"""Two flat faces that meet in an outer corner: a box or a square post."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from math import sqrt
+
+    from circle_fit_ros.detection.models.face import Face
+    from circle_fit_ros.detection.models.fit import CORNER, Fit, Model
+    from circle_fit_ros.detection.models.surface import (
+        FLAT_TRUE_SHARE,
+        flat_relief,
+        rough_surface,
+        true_surface,
+    )
+    from circle_fit_ros.detection.segments.profile import Profile
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.detection.sensor.model import SensorModel
+    from circle_fit_ros.geometry.gaussian import normal_density
+else:
+    from cython.cimports.circle_fit_ros.detection.models.fit import CORNER, Model
+    from cython.cimports.circle_fit_ros.detection.models.surface import (
+        FLAT_TRUE_SHARE,
+        flat_relief,
+        rough_surface,
+        true_surface,
+    )
+    from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
+    from cython.cimports.libc.math import sqrt
+
+# How common corners are beside circles, for each radian of direction.
+CORNERS = 9.6
+# The median length of a side (m).
+SIDE_LENGTH = 0.18
+# The share of corners that are not right angles.
+ODD_ANGLED = 0.065
+
+
+class Corner(Model):
+    """`sums` runs over the profile, which makes the fit of any part of it a few operations."""
+
+    def __init__(self) -> None:
+        self.fit, self.left, self.right = Fit(CORNER), Face(), Face()
+        self.sums = np.zeros((1, 6))
+
+    def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
+        left, right, profile, count = self.left, self.right, segment.profile, segment.count
+        self.fit.evidence = 0
+        # A face that does not bulge is the line's or the clutter's.
+        if count < 4 or profile.bend < sqrt(profile.bend_variance):
+            return
+        self.add_up(profile, count)
+        vertex = self.best_vertex(count, 2, count - 2)
+        misfit = self.fit_face(left, 0, vertex) + self.fit_face(right, vertex, count)
+        width = 2 * segment.half_width / count
+        left.place(segment, width * vertex, SIDE_LENGTH)
+        right.place(segment, width * (count - vertex), SIDE_LENGTH)
+
+        norm = 1 / (left.secant * right.secant)
+        turn_cos, turn_sin = (
+            (1 + left.slope * right.slope) * norm,
+            (right.slope - left.slope) * norm,
+        )
+        variance = left.direction_variance() + right.direction_variance() + 0.05**2
+        angle = ODD_ANGLED / 3.14
+        if turn_sin > 0:
+            angle += (1 - ODD_ANGLED) * normal_density(turn_cos, variance)
+        shape = (1 - FLAT_TRUE_SHARE) * rough_surface(
+            profile, misfit, 4, flat_relief(segment.half_width)
+        )
+        shape += FLAT_TRUE_SHARE * true_surface(profile, misfit)
+        ends = left.end(segment, segment.lower) * right.end(segment, segment.upper)
+        volume = left.volume() * right.volume() / max(turn_sin, 0.3)
+        self.fit.evidence = CORNERS * angle * volume * shape * ends
+
+    def add_up(self, profile: "Profile", count: int) -> None:
+        if count >= len(self.sums):
+            self.sums = np.zeros((2 * count, 6))
+        total = t = z = tt = tz = zz = 0.0
+        for row in range(count):
+            across, height, weight = (
+                profile.rows[row, 0],
+                profile.rows[row, 1],
+                profile.rows[row, 2],
+            )
+            total, t, z = total + weight, t + weight * across, z + weight * height
+            tt, tz = tt + weight * across * across, tz + weight * across * height
+            zz += weight * height * height
+            self.sums[row + 1, 0], self.sums[row + 1, 1], self.sums[row + 1, 2] = total, t, z
+            self.sums[row + 1, 3], self.sums[row + 1, 4], self.sums[row + 1, 5] = tt, tz, zz
+
+    def fit_face(self, face: "Face", start: int, stop: int) -> float:
+        """Fit a face to some rows of the profile, and return its misfit."""
+        share = 1 / (self.sums[stop, 0] - self.sums[start, 0])
+        t, z = self.sums[stop, 1] - self.sums[start, 1], self.sums[stop, 2] - self.sums[start, 2]
+        tt = self.sums[stop, 3] - self.sums[start, 3] - t * t * share
+        tz = self.sums[stop, 4] - self.sums[start, 4] - t * z * share
+        zz = self.sums[stop, 5] - self.sums[start, 5] - z * z * share
+        face.across, face.height, face.height_variance = t * share, z * share, share
+        face.rise_variance = 1 / max(tt, 1e-12)
+        face.rise = tz * face.rise_variance
+        return float(max(zz - face.rise * tz, 0.0))
+
+    def best_vertex(self, count: int, first: int, last: int) -> int:
+        """The best place to part the two faces, searched from coarse to fine."""
+        stride = 1 + (last - first) // 6
+        best, vertex = 1e300, first
+        for step in range((last - first - stride // 2) // stride + 1):
+            trial = first + stride // 2 + step * stride
+            misfit = self.fit_face(self.left, 0, trial) + self.fit_face(self.right, trial, count)
+            if misfit < best:
+                best, vertex = misfit, trial
+        if stride == 1:
+            return vertex
+        first, last = max(first, vertex - stride + 1), min(last, vertex + stride - 1)
+        return self.best_vertex(count, first, last)

@@ -1,0 +1,18 @@
+cimport cython
+
+from circle_fit_ros.detection.segments.ends cimport End
+from circle_fit_ros.detection.segments.segment cimport Segment
+
+cdef double ADJOINING_ODDS, ADJOINING
+
+@cython.final
+cdef class Face:
+    cdef double across, height, height_variance, rise, rise_variance
+    cdef double slope, secant, length, usual_length
+
+    cdef void cover(self, Segment segment, double usual_length) noexcept
+    cdef void place(self, Segment segment, double width, double usual_length) noexcept
+    cdef double direction_variance(self) noexcept
+    cdef double volume(self) noexcept
+    cdef double end(self, Segment segment, End end) noexcept
+    cdef double density(self, Segment segment, Py_ssize_t index) noexcept

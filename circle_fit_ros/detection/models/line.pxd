@@ -1,0 +1,11 @@
+from circle_fit_ros.detection.models.face cimport Face
+from circle_fit_ros.detection.models.fit cimport Fit, Model
+from circle_fit_ros.detection.segments.segment cimport Segment
+from circle_fit_ros.detection.sensor.model cimport SensorModel
+
+cdef double LINES, FACE_LENGTH, BOW
+
+cdef class Line(Model):
+    cdef Face face
+
+    cpdef void explain(self, Segment segment, SensorModel sensor, double largest) except *

@@ -1,0 +1,101 @@
+"""What a segment's ends, and the beams beyond them, say about a circle."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import fabs, sqrt
+
+    from circle_fit_ros.detection.segments.ends import BLOCKED, DIM, SILENT, End
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.geometry.gaussian import Gaussian, normal_density
+    from circle_fit_ros.geometry.rays import passes_through
+else:
+    from cython.cimports.circle_fit_ros.detection.segments.ends import BLOCKED, DIM, SILENT
+    from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
+    from cython.cimports.circle_fit_ros.geometry.rays import passes_through
+    from cython.cimports.libc.math import fabs, sqrt
+
+# The share of edges that are misread by a beam or so, through a dropout or a mixed return.
+MISREAD_SHARE = 0.04
+# The share of edges before no return whose grazing beams were lost, and about how much of the
+# radius went with them.
+FADED_SHARE, FADED = 0.09, 0.086
+# A round thing that runs into another does so anywhere along about this length (m).
+CONTACT_LENGTH = 0.087
+# The odds against a solid circle from each beam that passes through it.
+PIERCING_ODDS = 20.0
+
+
+def cover(segment: "Segment", end: "End", tangent: float) -> float:
+    """The chance of this end if something hides the edge, at the range `tangent`; else 0."""
+    if end.kind == BLOCKED:
+        return 1.0
+    if end.beyond < tangent + segment.noise:
+        return end.gap * segment.distance / CONTACT_LENGTH
+    return 0.0
+
+
+def overhang(end: "End", circle: "Gaussian") -> float:
+    """How far the circle reaches past the last beam (m), which is linear in the circle."""
+    return circle.radius + end.outward_x * circle.x + end.outward_y * circle.y
+
+
+def tangent_range(end: "End", circle: "Gaussian") -> float:
+    return end.cos * circle.x + end.sin * circle.y
+
+
+class Silhouette:
+    """After `apply`: if the edge was `seen` at the end, and if it was `sharp` there."""
+
+    seen: bool
+    sharp: bool
+    overrun: bool
+
+    def apply(
+        self, segment: "Segment", end: "End", belief: "Gaussian", near: "Gaussian", relief: float
+    ) -> float:
+        """Update a belief that is `near` a circle with one end, and return the end's evidence."""
+        distance = tangent_range(end, near)
+        self.seen = self.sharp = self.overrun = False
+        covered = cover(segment, end, distance)
+        if covered > 0:
+            return covered
+
+        gap, surprise = end.gap * distance, end.reach * distance - overhang(end, belief)
+        variance = belief.variance_along(end.outward_x, end.outward_y, 1)
+        variance += end.edge_variance() * distance * distance + relief * relief
+        fades = end.kind == SILENT or end.kind == DIM
+        share, lost = FADED_SHARE if fades else MISREAD_SHARE, FADED * near.radius if fades else 0.0
+        blurred_variance = variance + (gap + lost) ** 2
+        sharp = end.openness * gap * (1 - share) * normal_density(surprise, variance)
+        blurred = end.openness * gap * share * normal_density(surprise + lost, blurred_variance)
+        hidden = end.hidden if surprise < 0 else 0.0
+        if hidden <= sharp + blurred:
+            self.seen, self.sharp = True, sharp > blurred
+            self.overrun = surprise < -3 * sqrt(blurred_variance)
+            if self.sharp:
+                belief.observe(end.outward_x, end.outward_y, 1, surprise, variance)
+            else:
+                belief.observe(end.outward_x, end.outward_y, 1, surprise + lost, blurred_variance)
+        return sharp + blurred + hidden
+
+
+def piercing_odds(segment: "Segment", end: "End", circle: "Gaussian") -> float:
+    """The odds against a circle from the beams beside one end that reach well inside it."""
+    samples, odds, index = segment.samples, 1.0, end.neighbour
+    spacing = segment.distance * samples.spacing
+    # Looking only a few segments' lengths aside keeps the time linear.
+    for _ in range(4 * segment.count):
+        if index < 0 or segment.start <= index < segment.stop or odds > 1e6:
+            break
+        cos, sin = samples.directions[index, 0], samples.directions[index, 1]
+        along, aside = cos * circle.x + sin * circle.y, cos * circle.y - sin * circle.x
+        if not fabs(aside) < circle.radius - spacing / 2:
+            break
+        doubt = sqrt(circle.variance_along(end.outward_x, end.outward_y, 1)) + segment.noise
+        if passes_through(
+            samples.ranges[index], along, aside, circle.radius, 2 * doubt + spacing / 2
+        ):
+            odds *= PIERCING_ODDS
+        index = samples.beside(index, end.side)
+    return odds

@@ -1,0 +1,79 @@
+"""How common a round thing of some size and brightness is, given what the user has said."""
+
+from typing import TYPE_CHECKING
+
+from circle_fit_ros.config import Config
+
+if TYPE_CHECKING:
+    from math import erfc, log, sqrt
+
+    from circle_fit_ros.detection.segments.segment import Segment
+    from circle_fit_ros.detection.sensor.model import SensorModel
+    from circle_fit_ros.geometry.gaussian import ROOT_TAU, Gaussian, normal_density
+else:
+    from cython.cimports.circle_fit_ros.geometry.gaussian import ROOT_TAU, normal_density
+    from cython.cimports.libc.math import erfc, log, sqrt
+
+# Round things grow rarer as one over their radius plus this (m).
+COMMON_RADIUS = 0.03
+# A user who narrows the radii to a share of the default span says that such things are here.
+# They become commoner by that share to this power.
+STATED_POWER = 2.1
+# A reflector is this many times likelier to be round, and again so if the user asks for one.
+BRIGHT_ODDS = 8.0
+
+
+def span(smallest: float, largest: float) -> float:
+    """How many round things lie between two radii, on the scale of their density."""
+    return log((largest + COMMON_RADIUS) / (smallest + COMMON_RADIUS))
+
+
+class Priors:
+    """`stated` says that the user has named a size. `apply` sets `wanted` and `unwanted`."""
+
+    wanted: float
+    unwanted: float
+
+    def __init__(self, config: Config) -> None:
+        self.smallest, self.largest = config.min_radius, config.max_radius
+        self.expected, self.selects_bright = config.expected_radius, config.min_intensity > 0
+        self.variance = (config.radius_tolerance * config.expected_radius) ** 2
+        own = span(self.smallest, self.largest)
+        if self.expected:
+            own = min(own, ROOT_TAU * sqrt(self.variance) / (self.expected + COMMON_RADIUS))
+        narrowing = max(span(Config.min_radius, Config.max_radius) / own, 1.0)
+        self.plenty = min(narrowing, 50.0) ** STATED_POWER
+        self.stated = narrowing > 2
+
+    def admits(self, radius: float) -> bool:
+        return self.smallest <= radius <= self.largest
+
+    def apply(self, belief: "Gaussian", segment: "Segment", sensor: "SensorModel") -> None:
+        """Update a belief with the sizes wanted, and find the density of those and of others."""
+        favour = BRIGHT_ODDS if segment.bright or self.selects_bright else 1.0
+        favour *= BRIGHT_ODDS if self.selects_bright else 1.0
+        density, share = favour / (max(belief.radius, 0.0) + COMMON_RADIUS), 1.0
+        if self.expected:
+            surprise, variance = self.expected - belief.radius, self.variance + belief.rr
+            belief.observe(0, 0, 1, surprise, variance)
+            share = ROOT_TAU * sqrt(self.variance) * normal_density(surprise, variance)
+        share *= self.truncate(belief)
+        self.unwanted = density * (1 - share)
+        self.wanted = share * favour * self.plenty / (max(belief.radius, 0.0) + COMMON_RADIUS)
+        if not self.expected:
+            self.wanted *= sensor.sizes.favour(belief.radius)
+
+    def truncate(self, belief: "Gaussian") -> float:
+        """Keep the part of the belief that is in range, and return its share."""
+        sigma = sqrt(belief.rr)
+        low, high = (self.smallest - belief.radius) / sigma, (self.largest - belief.radius) / sigma
+        if low < -4 and high > 4:
+            return 1.0
+        if not (low < 5 and high > -5):
+            return 0.0
+        inside = (erfc(low / sqrt(2.0)) - erfc(high / sqrt(2.0))) / 2
+        at_low, at_high = normal_density(low, 1) / inside, normal_density(high, 1) / inside
+        shift = at_low - at_high
+        shrink = min(shift * shift + high * at_high - low * at_low, 1 - 1e-6)
+        belief.revise(0, 0, 1, shift / sigma, shrink / belief.rr)
+        return inside

@@ -1,0 +1,1 @@
+"""From a scan to segments: samples, cuts, trails and ends."""

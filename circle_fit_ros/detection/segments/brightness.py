@@ -1,0 +1,115 @@
+"""A scan's intensities: which samples are bright, and where a bright thing really ends."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from circle_fit_ros.detection.scan import ScanError
+
+if TYPE_CHECKING:
+    from math import fabs, isfinite
+
+    from circle_fit_ros.detection.scan import Scan
+    from circle_fit_ros.detection.segments.samples import Samples
+else:
+    from cython.cimports.libc.math import fabs, isfinite
+
+# A reflector is at least this many times as bright as the scan's usual return.
+CONTRAST = 3.0
+# At a reflector's true edge, this share is left of what its peak has over the usual return.
+EDGE_LEVEL = 0.3
+# Light scattered in the sensor gives dim returns up to this far beside a reflector (rad).
+WIDEST_HALO = 0.1
+
+
+class Brightness:
+    """Samples over `level` are bright. It is inf if the scan has no intensities to tell by."""
+
+    level: float
+    usual: float
+    known: bool
+    start: int
+    stop: int
+
+    def load(self, scan: "Scan", samples: "Samples", min_intensity: float) -> None:
+        """Raises ScanError if `min_intensity` is set and the scan has no intensities."""
+        self.samples, self.level, self.known = samples, float("inf"), False
+        count = 0
+        if scan.intensities is not None and len(scan.intensities):  # type: ignore[arg-type]
+            given = np.ascontiguousarray(scan.intensities, np.float32)
+            count, self.known = given.size, given.shape == scan.ranges.shape
+            if self.known:
+                self.intensities = given
+                self.usual = self.mean_below(2 * self.mean_below(self.level))
+                self.level = CONTRAST * self.usual
+        if min_intensity > 0 and not self.known:
+            detail = f"min_intensity is set, but {len(scan.ranges)} ranges have {count}"
+            raise ScanError("no intensities", detail)
+
+    def mean_below(self, limit: float) -> float:
+        """The mean intensity of a few samples from all over the scan, leaving out the brighter."""
+        stride, count, total = self.samples.count // 48 + 1, 1e-9, 0.0
+        for step in range(self.samples.count // stride):
+            value = self.at(step * stride)
+            if value <= limit and isfinite(value):
+                count, total = count + 1, total + value
+        return total / count
+
+    def at(self, index: int) -> float:
+        return float(self.intensities[self.samples.beam[index]]) if self.known else 0.0
+
+    def peak(self, start: int, stop: int) -> float:
+        peak = 0.0
+        if self.known:
+            for i in range(start, stop):
+                if self.at(i) > peak:
+                    peak = self.at(i)
+        return peak
+
+    def find_reflector(self, first: int, last: int) -> bool:
+        """Set `start` and `stop` to the next bright thing in a run that has a halo or a trail.
+
+        Where the usual intensity is 0 the sensor only flags reflectors, and not all their beams.
+        """
+        if not (self.known and self.usual > 0):
+            return False
+        index = first
+        while index <= last:
+            if self.at(index) > self.level:
+                top = index
+                while top < last and self.at(top + 1) > self.level:
+                    top += 1
+                edge = self.usual + EDGE_LEVEL * (self.peak(index, top + 1) - self.usual)
+                low, high = self.reach(index, first, -1, edge), self.reach(top, last, 1, edge)
+                if self.stands_out(low, high, first, last):
+                    return True
+                index = max(top, high)
+            index += 1
+        return False
+
+    def reach(self, index: int, limit: int, side: int, edge: float) -> int:
+        """The last sample on one side that is brighter than `edge`."""
+        while index != limit and self.at(index + side) > edge:
+            index += side
+        return index
+
+    def stands_out(self, low: int, high: int, first: int, last: int) -> bool:
+        """Whether bright samples are an object, and not a glint or a patch on a larger one."""
+        count, width = high - low + 1, self.samples.apart(low, high)
+        below, above = self.halo(low, first, -1, width), self.halo(high, last, 1, width)
+        if max(below, above) * self.samples.spacing > WIDEST_HALO or below + above > 2 * count:
+            return False
+        # A matt cylinder fades in its last beam or so. That rim is its own.
+        rim = 1 + count // 10
+        self.start = first if low - first <= rim else low
+        self.stop = 1 + (last if last - high <= rim else high)
+        return self.start > first or self.stop <= last
+
+    def halo(self, index: int, limit: int, side: int, width: float) -> int:
+        """How many samples beside a bright one keep to its range, within the object's radius."""
+        samples, count = self.samples, 0
+        while index + side * count != limit and count * self.samples.spacing <= WIDEST_HALO:
+            if fabs(samples.ranges[index + side * (count + 1)] - samples.ranges[index]) > width / 2:
+                break
+            count += 1
+        return count

@@ -1,0 +1,118 @@
+"""A span of samples and its two ends: all that a model gets to see of one object."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from math import sqrt
+
+    from circle_fit_ros.detection.segments.brightness import Brightness
+    from circle_fit_ros.detection.segments.ends import End
+    from circle_fit_ros.detection.segments.profile import Profile
+    from circle_fit_ros.detection.segments.samples import Samples
+    from circle_fit_ros.detection.segments.trails import trails_off
+    from circle_fit_ros.detection.sensor.model import SensorModel
+    from circle_fit_ros.geometry.gaussian import Gaussian
+else:
+    from cython.cimports.circle_fit_ros.detection.segments.trails import trails_off
+    from cython.cimports.libc.math import sqrt
+
+# The error of a bearing, from the beam's footprint and the motor (rad).
+POINTING_ERROR = 0.0005
+# Averaged over its beams, a circle's face lies this many radii before its centre.
+FACE_DEPTH = 0.8
+
+
+class Segment:
+    """Samples `start` to `stop`, at `distance`, with range `noise` and sideways `sway` (m).
+
+    `half_width` is that of the visible part (m), and `intensity` its peak. `select` and `measure`
+    write a segment; the models only read it.
+    """
+
+    start: int
+    stop: int
+    count: int
+    distance: float
+    noise: float
+    sway: float
+    half_width: float
+    intensity: float
+    bright: bool
+
+    def __init__(self) -> None:
+        self.lower, self.upper, self.profile = End(-1), End(1), Profile()
+
+    def select(
+        self, samples: "Samples", sensor: "SensorModel", start: int, stop: int, faded: bool
+    ) -> None:
+        """Take a span, less its trails, and read its ends."""
+        self.samples, self.start, self.stop = samples, start, stop
+        self.lower.read(samples, sensor, start, faded)
+        self.upper.read(samples, sensor, stop - 1, faded)
+        if stop - start > 2:
+            self.peel(sensor)
+        if self.start > start:
+            self.lower.read(samples, sensor, self.start, False)
+        if self.stop < stop:
+            self.upper.read(samples, sensor, self.stop - 1, False)
+        self.count = self.stop - self.start
+        quarter = self.count // 4
+        near, far = samples.ranges[self.start + quarter], samples.ranges[self.stop - 1 - quarter]
+        self.distance = (near + far) / 2
+        self.half_width = self.distance * self.angle() / 2
+
+    def angle(self) -> float:
+        first, last = self.samples.bearings[self.start], self.samples.bearings[self.stop - 1]
+        return float(max(last - first, 0.0) + self.samples.spacing)
+
+    def peel(self, sensor: "SensorModel") -> None:
+        """Drop mixed returns from the ends, the deeper first."""
+        samples = self.samples
+        front = samples.nearest(self.start, self.stop)
+        noise = sensor.noise.at(front)
+        # Unless both edges are surely in view, the object may be much wider than it looks.
+        whole = self.lower.is_seen() and self.upper.is_seen()
+        while self.stop - self.start > 2:
+            sine = min(self.angle() / 2, 0.9)
+            radius = front * sine / (1 - sine) * (1 if whole else 3)
+            low = trails_off(samples, self.start, -1, radius, front + radius, noise)
+            high = trails_off(samples, self.stop - 1, 1, radius, front + radius, noise)
+            if low and not (high and samples.ranges[self.stop - 1] > samples.ranges[self.start]):
+                self.start += 1
+            elif high:
+                self.stop -= 1
+            else:
+                return
+
+    def light(self, brightness: "Brightness") -> None:
+        self.intensity = brightness.peak(self.start, self.stop)
+        self.bright = self.intensity > brightness.level
+
+    def measure(self, sensor: "SensorModel") -> None:
+        """Work out the errors and the profile, for a segment that is worth judging."""
+        samples = self.samples
+        self.noise = sensor.noise.at(self.distance)
+        # A sensor with no range noise is a simulator, whose beams point true. Half the jitter of
+        # a resampled bearing is shared with its neighbours, and only turns the arc.
+        pointing = min(POINTING_ERROR * self.distance, self.noise)
+        self.sway = sqrt(pointing**2 + (sensor.rays.jitter * self.distance) ** 2 / 3)
+        sway_share = min(self.sway / (self.distance * samples.spacing), 1 / 3.0)
+        self.profile.reserve(self.count)
+        self.profile.weigh(samples, self.start, self.stop, self.noise, sway_share)
+        self.profile.measure(samples, self.start, self.stop, self.distance)
+
+    def open_ends(self) -> int:
+        return (1 if self.lower.is_open() else 0) + (1 if self.upper.is_open() else 0)
+
+    def outline(self, circle: "Gaussian", more_lower: float, more_upper: float) -> None:
+        """Set the circle that fills the segment's width, and an angle more at each end."""
+        lower, upper, profile = self.lower, self.upper, self.profile
+        low, high = lower.reach + more_lower, upper.reach + more_upper
+        x = lower.cos + upper.cos + low * lower.outward_x + high * upper.outward_x
+        y = lower.sin + upper.sin + low * lower.outward_y + high * upper.outward_y
+        length = sqrt(x * x + y * y)
+        sine = (lower.cos * upper.sin - lower.sin * upper.cos) / length + (low + high) / 2
+        sine = min(max(sine, self.samples.spacing / 8), 0.95)
+        face = self.distance / (1 - profile.level / self.distance)
+        centre = face / (1 - FACE_DEPTH * sine)
+        circle.x, circle.y, circle.radius = centre * x / length, centre * y / length, centre * sine

@@ -1,0 +1,13 @@
+cimport cython
+
+cdef double FAMILIAR_ODDS, REMEMBERED
+
+@cython.final
+cdef class FamiliarSizes:
+    cdef double[::1] rates, noted
+    cdef double scans
+
+    cpdef void note(self, double radius) noexcept
+    cpdef void update(self) noexcept
+    @cython.locals(rate=double, near=Py_ssize_t)
+    cpdef double favour(self, double radius) noexcept

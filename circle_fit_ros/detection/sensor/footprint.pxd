@@ -1,0 +1,17 @@
+cimport cython
+
+cdef double USUAL_SWELLING, SWELLING_DOUBT, NARROWEST_BEAM, WIDTH_SWELLINGS, OVALNESS
+cdef Py_ssize_t SIZES
+
+cdef Py_ssize_t size_class(double radius) noexcept
+
+@cython.final
+cdef class Footprint:
+    cdef readonly double swelling, doubt, width
+    cdef double[::1] means, weights, ovalness
+    cdef bint noted
+
+    cdef void forget(self) noexcept
+    cpdef void note(self, double radius, double distance, double swelling, double variance) noexcept
+    @cython.locals(total=double, moment=double)
+    cpdef void update(self, double increment) noexcept

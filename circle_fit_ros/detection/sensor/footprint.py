@@ -1,0 +1,75 @@
+"""How the sensor sees an edge, learnt from the circles that it finds.
+
+A circle's inner ranges say where its edge is without the silhouette's help. What the silhouette
+adds to that is the beam's doing, or else the object's, if it is oval. So all circles of one size
+count as a single object, however long they are in view, and it takes many sizes to teach.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from math import log2, sqrt
+
+    from circle_fit_ros.detection.sensor.noise import clamped
+else:
+    from cython.cimports.circle_fit_ros.detection.sensor.noise import clamped
+    from cython.cimports.libc.math import log2, sqrt
+
+# How far a beam swells an outline on each side, until edges say otherwise, and within what (rad).
+USUAL_SWELLING, SWELLING_DOUBT = 0.0003, 0.001
+# A beam that swells nothing is this wide (rad), and others are wider by so many swellings.
+NARROWEST_BEAM, WIDTH_SWELLINGS = 0.002, 3.0
+# The width of a trunk or a leg differs from what its curvature says by this share of it.
+OVALNESS = 0.025
+# Table size: classes of radius, eight an octave from 1 cm.
+SIZES = 56
+
+
+def size_class(radius: float) -> int:
+    return clamped(8 * log2(100 * radius), SIZES)
+
+
+class Footprint:
+    """An outline seems `swelling` too wide on each side, within `doubt`; a beam has `width`.
+
+    All are in radians.
+    """
+
+    swelling: float
+    doubt: float
+    width: float
+
+    def __init__(self) -> None:
+        self.means, self.weights, self.ovalness = np.zeros((3, SIZES))
+        self.forget()
+
+    def forget(self) -> None:
+        for size in range(SIZES):
+            self.weights[size] = 0
+        self.swelling, self.noted = USUAL_SWELLING, True
+        self.update(0)
+
+    def note(self, radius: float, distance: float, swelling: float, variance: float) -> None:
+        """Record how much wider than its ranges say a circle looked, for the next `update`."""
+        size, weight = size_class(radius), 1 / variance
+        total = min(self.weights[size], 200 * weight) + weight
+        self.means[size] += (swelling - self.means[size]) * weight / total
+        self.ovalness[size] += (OVALNESS * radius / distance - self.ovalness[size]) * weight / total
+        self.weights[size], self.noted = total, True
+
+    def update(self, increment: float) -> None:
+        if not self.noted:
+            return
+        total = 1 / SWELLING_DOUBT**2
+        moment = total * USUAL_SWELLING
+        for size in range(SIZES):
+            if self.weights[size] > 0:
+                # A still sensor's beams meet the same spots, so that error never averages out.
+                variance = 1 / self.weights[size] + self.ovalness[size] ** 2 + increment**2 / 96
+                # Student's weight: a size that disagrees with the rest is probably not round.
+                weight = 1.25 / (variance + (self.means[size] - self.swelling) ** 2 / 4)
+                total, moment = total + weight, moment + weight * self.means[size]
+        self.swelling, self.doubt, self.noted = moment / total, 1 / sqrt(total), False
+        self.width = NARROWEST_BEAM + WIDTH_SWELLINGS * max(self.swelling, 0.0)
