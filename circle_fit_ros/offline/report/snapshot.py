@@ -14,9 +14,6 @@ MAX_CIRCLES = 60
 MAX_MISSES = 120
 _SHORT_SEGMENT = 24  # points; all are drawn, since they may be a missed pole's
 
-if "remedy" not in Rejection.__dataclass_fields__:  # TEMPORARY, until the detector gives these.
-    Rejection.beams, Rejection.circle, Rejection.probability, Rejection.remedy = [0], None, 0, ""
-
 
 class BestCircle(NamedTuple):
     x: float
