@@ -26,7 +26,7 @@ ROOM = Scene(walls=box(1, 0, 10, 8))
 POSTS = np.array([(2.0, 1.4), (3.3, -0.9), (-1.2, 1.1), (0.4, -1.6), (4.2, 2.1)])
 CANS = np.array([(0.5, 0.5), (1.1, -0.6), (1.9, 0.7)])
 TRUNKS = np.array([(1.6 * (n // 2) + 0.3 * (n % 3), 1.5 * (-1) ** n) for n in range(8)])
-ACROSS = straight((0, 0, 0), (2, 0, 0.3), 40)
+ACROSS = straight((-2, 0, 0), (1, 0, 0.3), 60)
 APPROACH = straight((-1.4, 0.2, -0.1), (-0.5, 0, 0), 20)
 WALK = 0.8  # m/s
 

@@ -52,7 +52,8 @@ def test_a_still_track_has_a_row_only_when_it_is_seen_and_when_it_ends(circle_fi
     room = Scene(walls=box(0, 0, 8, 8)) + things.post(2, 1, 0.15)
     post, screen = things.post(-2, 0, 0.15), things.board(1, 0.5, 1, math.pi / 2)
     messages = record(lambda t: room + (post if t < 2 else screen), [LIDAR], [(0, 0, 0)] * 80)
-    circle_fit(write_bag(tmp_path / "bag", messages), "--track", "--csv", tmp_path / "c.csv")
+    options = "--target-frame", "odom", "--track", "--csv"
+    circle_fit(write_bag(tmp_path / "bag", messages), *options, tmp_path / "c.csv")
     rows = read_rows(tmp_path / "c.csv")
     hidden = [row for row in rows if float(row["x"]) > 1.5]
     *removed, last = (row for row in rows if float(row["x"]) < 0)

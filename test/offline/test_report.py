@@ -78,13 +78,12 @@ def test_a_sample_is_even_and_bounded(length):
 
 def test_the_longest_moving_tracks_are_kept():
     trails, blank = Trails(), Circle(*[0] * len(Circle._fields))
-    for passing in range(2, 2 * MAX_TRAILS):
+    for passing in range(2, 3 * MAX_TRAILS):
         tracks = [blank._replace(id=1, vx=1), blank._replace(id=passing, vy=1), blank]
-        trails.add(1, tracks, ended=[passing])
+        trails.add(1, tracks, ended=[passing, 1][: 1 + passing % 2])
     trails.add(2, [], ended=[])
-    assert trails.count == 2 * MAX_TRAILS - 1
     assert len(trails.longest()) == MAX_TRAILS
-    assert trails.longest()[0].path.seen == 2 * MAX_TRAILS - 2
+    assert trails.longest()[0].path.seen == 3 * MAX_TRAILS - 2
 
 
 def test_the_histogram_counts_every_circle():
@@ -143,9 +142,9 @@ def test_a_click_on_a_missed_pole_explains_it_in_a_browser(report, tmp_path):
     command = [browser, *(f"--{flag}" for flag in flags.split())]
     command += [f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
     shown = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
-    title = unescape(re.findall("<title>(.*?)</title>", shown.stdout)[0])
+    title = unescape(re.findall("<title>(.*?)</title>", shown.stdout, re.DOTALL)[0])
     scan, side, beams, display, verdict = title.split("|")
     assert (scan, side, display) == ("Scan 8", "25", "inline")
     assert int(beams) > 10 and f"Beams: {beams}," in verdict
     assert float(re.search(r"radius (\S+) mm", verdict)[1]) == pytest.approx(200, abs=30)
-    assert re.search(r"probability \d.*To let it through: .*max_radius", verdict)
+    assert re.search(r"probability \d.*To let it through: .*max_radius", verdict, re.DOTALL)

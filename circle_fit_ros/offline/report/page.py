@@ -16,7 +16,7 @@ from circle_fit_ros.config import PARAMETERS
 from circle_fit_ros.offline.job import Job
 from circle_fit_ros.offline.options import shown
 from circle_fit_ros.offline.report.plots import SIDE, View, discs, histogram, thin, ticks
-from circle_fit_ros.offline.report.samples import EvenSample, Trails
+from circle_fit_ros.offline.report.samples import MAX_TRAILS, EvenSample, Trails
 from circle_fit_ros.offline.report.snapshot import Snapshot, sensor_place, snapshot
 from circle_fit_ros.offline.summary import Summary
 from circle_fit_ros.pipeline import Pipeline, Result
@@ -131,7 +131,7 @@ class Report:
             "returns": returns,
             "routes": routes,
             "trails": trails,
-            "movers": self._trails.count,
+            "MAX_TRAILS": MAX_TRAILS,
             "sightings": sightings,
             "landmarks": None if inventory is None else landmarks,
         }

@@ -45,34 +45,29 @@ class Trail:
 
 
 class Trails:
-    """The moving tracks that lasted longest."""
+    """The moving tracks that lasted longest. One that comes back under its id goes on."""
 
     def __init__(self) -> None:
-        self.count = 0
-        self._live: dict[int, Trail] = {}
-        self._ended: list[Trail] = []
+        self._lap = 0
+        self._live: set[int] = set()
+        self._trails: dict[tuple[int, int], Trail] = {}  # by lap and id
 
     def add(self, lap: int, changed: list[Circle], ended: list[int]) -> None:
-        if self._live and next(iter(self._live.values())).lap != lap:
-            self._end(list(self._live))
+        if lap != self._lap:
+            self._lap, self._live = lap, set()
         for track in changed:
-            if track.id not in self._live and (track.vx or track.vy):
-                self._live[track.id] = Trail(lap, track)
-                self.count += 1
-            if trail := self._live.get(track.id):
+            trail = self._trails.get((lap, track.id))
+            if trail is None and (track.vx or track.vy):
+                trail = self._trails[lap, track.id] = Trail(lap, track)
+            if trail:
+                self._live.add(track.id)
                 trail.latest = track
                 trail.path.add((track.x, track.y))
-        self._end(ended)
+        self._live.difference_update(ended)
+        if len(self._trails) > 2 * MAX_TRAILS + len(self._live):
+            live = [self._trails[lap, number] for number in self._live]
+            self._trails = {(each.lap, each.latest.id): each for each in self.longest() + live}
 
     def longest(self) -> list[Trail]:
-        kept = _longest([*self._ended, *self._live.values()])
+        kept = sorted(self._trails.values(), key=lambda trail: -trail.path.seen)[:MAX_TRAILS]
         return sorted(kept, key=lambda trail: (trail.lap, trail.latest.id))
-
-    def _end(self, ids: list[int]) -> None:
-        self._ended += filter(None, (self._live.pop(number, None) for number in ids))
-        if len(self._ended) > 2 * MAX_TRAILS:
-            self._ended = _longest(self._ended)
-
-
-def _longest(trails: list[Trail]) -> list[Trail]:
-    return sorted(trails, key=lambda trail: -trail.path.seen)[:MAX_TRAILS]
