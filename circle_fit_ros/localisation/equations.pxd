@@ -30,4 +30,5 @@ cdef class Equations:
     ) noexcept
     @cython.locals(spot=Spot, row=Py_ssize_t)
     cdef double review(self, View view, double[:, ::1] gains, double[::1] change)
+    @cython.locals(left=double, taken=double, expected=double)
     cdef double review_row(self, Py_ssize_t row, double[:, ::1] gains, double[::1] change) noexcept

@@ -23,7 +23,7 @@ cdef class PoseFilter:
     cdef object covariance, excess, traces, identity
     cdef double[:, ::1] values
     cpdef Belief predict(self, View view)
-    @cython.locals(spot=Spot)
+    @cython.locals(spot=Spot, blur=double)
     cdef void prepare(self, View view)
     @cython.locals(belief=Belief)
     cdef Belief belief(self)
