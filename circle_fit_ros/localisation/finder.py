@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import cycle
+
 from circle_fit_ros.localisation.belief import Belief
-from circle_fit_ros.localisation.follower import FIRM, Follower
+from circle_fit_ros.localisation.follower import UNCONFIRMED, Follower
 from circle_fit_ros.localisation.matching import Matcher
 from circle_fit_ros.localisation.search import NO_FIT, TOO_FEW, Found, Search
 from circle_fit_ros.localisation.sketch import Sketch
 from circle_fit_ros.localisation.view import View
+from circle_fit_ros.localisation.witness import FIRM
 
 # In steps of a look-up, of which a desktop does about 200 million a second.
 WORK_BY_SECOND, WORK_BY_SCAN = 50_000_000, 1_500_000
@@ -18,7 +21,8 @@ OVERWHELMING = 8.0  # surplus log odds that need no further scans
 OVERRULING = 5.0  # surplus log odds that it takes to contradict a pose that is believed
 CONFIRMING_SCANS = 3
 SAME_POSE = 25.0  # chi-square
-UNCONFIRMED = "checking a pose that fits"
+# Searches take turns to leave the order of the beams open, and to guess it, which is sharper.
+ORDERS = None, 1, 0, -1
 
 
 class Finder:
@@ -30,11 +34,17 @@ class Finder:
 
     def reset(self) -> None:
         self.reason = TOO_FEW
+        self._orders = cycle(ORDERS)
         self._sketch = Sketch()
         self._search: Search | None = None
         self._backlog: list[View] = []  # the scans since the search began
         self._candidate: Follower | None = None
         self._since, self._rest = 0.0, 0.0  # seconds since the last search, and owed for it
+
+    @property
+    def has_candidate(self) -> bool:
+        """Whether a pose other than the believed one is being checked."""
+        return self._candidate is not None
 
     def offer(self, view: View, believed: Follower | None) -> Follower | None:
         """Takes a scan. Returns a follower that has used it and should replace the believed one."""
@@ -54,12 +64,13 @@ class Finder:
         return None if candidate.doubt or _agree(believed, candidate.belief) else candidate
 
     def _go_on(self, view: View, believed: Follower | None) -> None:
+        is_proven = believed is not None and believed.is_proven
         seconds = view.step.seconds if self._search else 1.0
         if self._search is None:
-            rest = self._rest + REST_WHILE_BELIEVED * bool(believed)
+            rest = self._rest + REST_WHILE_BELIEVED * bool(believed and (is_proven or self._rest))
             if len(self._sketch.marks) < FIRM or self._since < rest:
                 return
-            self._search, self._backlog = Search(self._matcher, self._sketch, view), []
+            self._search = Search(self._matcher, self._sketch, view, next(self._orders))
         self._backlog.append(view)
         outcome = self._search.advance(int(min(WORK_BY_SECOND * seconds, WORK_BY_SCAN)))
         if outcome is None and len(self._backlog) < MAX_BACKLOG:
@@ -68,9 +79,9 @@ class Finder:
         self._since, self._rest = 0.0, REST * self._search.work / WORK_BY_SECOND
         if not isinstance(outcome, Found):
             self.reason = outcome or NO_FIT
-        elif not believed or (
-            outcome.surplus > OVERRULING and not _agree(believed, outcome.belief)
-        ):
+        elif believed and _agree(believed, outcome.belief):
+            believed.is_proven = True
+        elif outcome.surplus > OVERRULING or not is_proven:
             self._candidate = self._caught_up(outcome)
         self._search, self._backlog = None, []
 
@@ -80,7 +91,7 @@ class Finder:
         # The search took its circles' errors as independent, and the sweep as instant.
         start.loosen(0.05 + first.untimed * abs(step.vx), 0.01 + first.untimed * abs(step.spin))
         owed = 1 if found.surplus > OVERWHELMING else CONFIRMING_SCANS
-        follower = Follower(self._matcher, start, UNCONFIRMED, owed)
+        follower = Follower(self._matcher, start, owed)
         for view in self._backlog:
             follower.follow(view)
         return follower

@@ -106,7 +106,7 @@ class Localiser:
     def _search(self, view: View, fix: Fix | None) -> Fix:
         """Looks for a better pose, unless this scan leaves no doubt."""
         follower = self._follower
-        if fix and follower and follower.matches >= SURE:
+        if fix and follower and follower.is_proven and follower.matches >= SURE:
             if self._is_finding:
                 self._finder.reset()
             self._is_finding, self._loss = False, ""
@@ -117,7 +117,7 @@ class Localiser:
             self._follower, self._loss = found, ""
             self._finder.reset()
             return self._fix(found, view)
-        if fix:
+        if fix and not self._finder.has_candidate:
             return fix
         loss = follower.doubt if follower else self._loss
         if loss and (follower is None or follower.has_matched):

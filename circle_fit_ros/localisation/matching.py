@@ -197,9 +197,7 @@ class Matcher:
         for place in range(posts.near(belief.x, belief.y, reach)):
             post = posts.found[place]
             x, y = belief.to_body(posts.x[post], posts.y[post])
-            skew = (view.untimed + 2 * view.lag_sigma) * hypot(
-                step.vx - step.spin * y, step.vy + step.spin * x
-            )
+            skew = view.untimed * hypot(step.vx - step.spin * y, step.vy + step.spin * x)
             doubt = 3 * sqrt(belief.spread_at(x, y) + posts.var_centre[post]) + skew + LEAST_DOUBT
             size = posts.radius[post] or radius
             if hypot(x, y) < reach and view.is_empty(x, y, size, doubt, silence):

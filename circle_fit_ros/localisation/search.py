@@ -20,9 +20,10 @@ SHORTEST_PAIR = 0.25  # m; a shorter one hardly gives a heading
 LEAST_PAIRS, PAIRS_TIMES_POSTS = 40, 20_000  # small maps afford more pairs
 CONFIRMING_PAIRS = 4  # pairs of the best's own circles, which show any pose as good as it
 MOST_WORK = 100_000_000
-# Log odds, over chance and over the next pose. A map cannot be asked for more than its posts
+# Log odds, over chance. A map cannot be asked for more than its posts
 # can give, so it is the least when all of them are matched, and rises with each that is not.
-LEAST_PROOF, PROOF_BY_POST, MOST_PROOF = 4.0, 2.0, 11.0
+LEAST_PROOF, PROOF_BY_POST, MOST_PROOF = 4.0, 2.0, 9.2
+LEAD = 7.0  # log odds over the next pose, which is forgiven its misfit
 MISSING = math.log(0.2)  # the chance that a post of the map is not there
 TOO_FEW = "fewer than three circles have been seen"
 NO_FIT = "the circles fit no part of the map well enough"
@@ -39,9 +40,10 @@ class Found(NamedTuple):
 class Search:
     """One search, for the pose at the scan `view`. It may take several calls of `advance`."""
 
-    def __init__(self, matcher: Matcher, sketch: Sketch, view: View) -> None:
+    def __init__(self, matcher: Matcher, sketch: Sketch, view: View, order: int | None) -> None:
+        """`order` is a guess at that of the beams, as in `Mark.frozen`."""
         self._matcher, self._view = matcher, view
-        self._spots: list[Spot] = [mark.frozen() for mark in sketch.best(MAX_SPOTS)]
+        self._spots: list[Spot] = [mark.frozen(order) for mark in sketch.best(MAX_SPOTS)]
         places = np.array([complex(spot.x, spot.y) for spot in self._spots])
         distances = np.abs(places - places[:, None])
         _set_clutter(self._spots, distances)
@@ -67,7 +69,7 @@ class Search:
 
     def _is_settled(self) -> bool:
         best = self._trials.best
-        return best.score - self._log_poses > 2 * MOST_PROOF and self._is_confirmed()
+        return best.score - self._log_poses > 2.5 * MOST_PROOF and self._is_confirmed()
 
     def _is_confirmed(self) -> bool:
         post_of = self._trials.best.post_of
@@ -85,9 +87,10 @@ class Search:
         radius = min(spot.radius for spot in matched)
         missing = self._matcher.missing(best.belief, self._view, reach, radius, True)
         odds, lead = best.score - self._log_poses, best.score - self._trials.rival
-        if odds > proof > lead:
+        odds += MISSING * len(missing)
+        if odds > proof and lead < min(LEAD, proof):
             return AMBIGUOUS
-        surplus = min(odds + MISSING * len(missing), lead) - proof
+        surplus = min(odds - proof, lead - min(LEAD, proof))
         return Found(best.belief, surplus) if surplus > 0 and self._is_confirmed() else NO_FIT
 
 

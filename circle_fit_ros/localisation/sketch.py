@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,27 +26,55 @@ UNKNOWN_SPEED, UNKNOWN_SPIN = 0.5, 0.2  # m/s and rad/s, without odometry
 
 
 class Mark:
-    """A thing seen `spot.hits` times, last `age` seconds ago, and since moved by some `drift`."""
+    """A thing seen `spot.hits` times, last `age` seconds ago, and since moved by some `drift`.
+
+    The robot's motion during that sweep, (sweep_x, sweep_y) at the thing, is not allowed for yet.
+    Not knowing it or the order of the beams adds the variance `blur`.
+    """
 
     spot: Spot
     drift: float
     age: float
+    sweep_x: float
+    sweep_y: float
+    blur: float
+
+    def place(self, seen: Spot, view: View) -> None:
+        step = view.step
+        spot = copied(seen)
+        spot.straighten(step.vx, step.vy, step.spin, seen.lag)
+        spot.gate_along, spot.gate_across = seen.var_along + SURVEY**2, seen.var_across + SURVEY**2
+        self.spot = spot
+        self.sweep_x = view.untimed * (step.vx - step.spin * spot.y)
+        self.sweep_y = view.untimed * (step.vy + step.spin * spot.x)
+        swept = hypot(self.sweep_x, self.sweep_y)
+        if step.odom is None:
+            swept = view.duration * hypot(UNKNOWN_SPEED, UNKNOWN_SPIN * seen.range)
+        self.blur, self.drift, self.age = (SKEW * swept) ** 2, 0, 0
 
     def credit(self) -> float:
         """How likely it is to be a round thing that stands still, roughly."""
         return self.spot.probability * self.spot.hits / (self.spot.hits + 2.0)
 
     def variance(self) -> float:
-        return (self.spot.gate_along + self.spot.gate_across) / 2 + self.drift**2
+        return (self.spot.gate_along + self.spot.gate_across) / 2 + self.drift**2 + self.blur
 
     def worth(self) -> float:
         return self.credit() / sqrt(self.variance())
 
-    def frozen(self) -> Spot:
-        """A spot that stays as it is now, with the mark's `credit` as its probability."""
-        spot = copied(self.spot)
-        spot.gate_along += self.drift**2
-        spot.gate_across += self.drift**2
+    def frozen(self, order: int | None) -> Spot:
+        """A spot that stays as it is now, with the mark's `credit` as its probability.
+
+        `order` is a guess: 1 if the beams run with time, -1 if against it, 0 if all at once.
+        """
+        spot, variance = copied(self.spot), self.drift**2
+        if order is None:
+            variance += self.blur
+        else:
+            spot.x += order * spot.phase * self.sweep_x
+            spot.y += order * spot.phase * self.sweep_y
+        spot.gate_along += variance
+        spot.gate_across += variance
         spot.probability = self.credit()
         return spot
 
@@ -60,27 +89,27 @@ class Sketch:
         self.marks = [] if view.step.odom is None else self.carried(view)
         known = len(self.marks)
         for seen in view.spots:
-            spot = prepared(seen, view)
-            nearest, least = None, SAME
+            new = Mark.__new__(Mark)
+            new.place(seen, view)
+            nearest, least = -1, SAME
             for index in range(known):
-                mark = self.marks[index]
-                variance = mark.variance() + (spot.gate_along + spot.gate_across) / 2
-                misfit = ((mark.spot.x - spot.x) ** 2 + (mark.spot.y - spot.y) ** 2) / variance
-                if misfit < least and mark.age > 0:
-                    nearest, least = mark, misfit
-            if nearest is None:
-                nearest = Mark()
-                self.marks.append(nearest)
+                old = self.marks[index]
+                apart = (old.spot.x - new.spot.x) ** 2 + (old.spot.y - new.spot.y) ** 2
+                misfit = apart / (old.variance() + new.variance())
+                if misfit < least and old.age > 0:
+                    nearest, least = index, misfit
+            if nearest < 0:
+                self.marks.append(new)
             else:
-                spot.hits = nearest.spot.hits + 1
-                change = spot.probability - nearest.spot.probability
-                spot.probability = nearest.spot.probability + change / spot.hits
-            nearest.spot, nearest.drift, nearest.age = spot, 0, 0
+                old, self.marks[nearest] = self.marks[nearest], new
+                new.spot.hits += old.spot.hits
+                change = (seen.probability - old.spot.probability) / new.spot.hits
+                new.spot.probability = old.spot.probability + change
         if len(self.marks) > MAX_MARKS:
             self.marks = self.best(MAX_MARKS)
 
     def best(self, count: int) -> list[Mark]:
-        return sorted(self.marks, key=Mark.worth, reverse=True)[:count]
+        return sorted(self.marks, key=methodcaller("worth"), reverse=True)[:count]
 
     def carried(self, view: View) -> list[Mark]:
         """The marks as seen from the new pose, without those that are too old or plainly gone."""
@@ -91,6 +120,8 @@ class Sketch:
             x, y = spot.x - step.dx, spot.y - step.dy
             spot.x, spot.y = c * x + s * y, c * y - s * x
             spot.ux, spot.uy = c * spot.ux + s * spot.uy, c * spot.uy - s * spot.ux
+            along, aside = mark.sweep_x, mark.sweep_y
+            mark.sweep_x, mark.sweep_y = c * along + s * aside, c * aside - s * along
             turned = DRIFT * fabs(step.turn) + VEER * metres
             mark.drift += hypot(DRIFT * metres, turned * hypot(x, y))
             mark.age += max(step.seconds, 1e-9)
@@ -100,23 +131,11 @@ class Sketch:
         return kept
 
 
-def prepared(seen: Spot, view: View) -> Spot:
-    """A copy that is ready for matching when nothing is known of the pose or the map's errors."""
-    spot, step = copied(seen), view.step
-    spot.straighten(step.vx, step.vy, step.spin, seen.lag)
-    skew = view.untimed**2 * spot.squared_speed(step.vx, step.vy, step.spin)
-    if step.odom is None:
-        skew = view.duration**2 * (UNKNOWN_SPEED**2 + (UNKNOWN_SPIN * seen.range) ** 2)
-    blur = SURVEY**2 + SKEW**2 * skew
-    spot.gate_along, spot.gate_across = seen.var_along + blur, seen.var_across + blur
-    return spot
-
-
 def copied(spot: Spot) -> Spot:
     """What matching needs of a spot."""
     twin = Spot.__new__(Spot)
     twin.x, twin.y, twin.raw_x, twin.raw_y = spot.x, spot.y, spot.raw_x, spot.raw_y
     twin.ux, twin.uy, twin.range, twin.hits = spot.ux, spot.uy, spot.range, spot.hits
     twin.radius, twin.var_radius, twin.probability = spot.radius, spot.var_radius, spot.probability
-    twin.gate_along, twin.gate_across = spot.gate_along, spot.gate_across
+    twin.gate_along, twin.gate_across, twin.phase = spot.gate_along, spot.gate_across, spot.phase
     return twin

@@ -5,7 +5,7 @@ from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.localisation.motion cimport Step
 
-cdef double CREDIBLE, LEAST_VARIANCE
+cdef double CREDIBLE, LEAST_VARIANCE, STILL
 
 @cython.final
 cdef class Spot:
@@ -36,6 +36,10 @@ cdef class View:
     ) noexcept
     @cython.locals(spot=Spot, count=Py_ssize_t)
     cpdef Py_ssize_t unexplained(self)
+    @cython.locals(spot=Spot, count=Py_ssize_t, back=Pose)
+    cpdef Py_ssize_t strangers(self, View earlier)
+    @cython.locals(spot=Spot)
+    cdef bint has_spot_at(self, double x, double y, double squared_reach)
     @cython.locals(spot=Spot)
     cpdef (double, double) extent_of_matches(self)
     @cython.locals(spot=Spot)

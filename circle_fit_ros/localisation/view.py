@@ -11,11 +11,13 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.scan import Scan
+    from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.geometry.rays import passes_through
     from circle_fit_ros.localisation.motion import Step
 else:
     from cython.cimports.circle_fit_ros.detection.results import Detection
     from cython.cimports.circle_fit_ros.detection.scan import Scan
+    from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.circle_fit_ros.localisation.motion import Step
     from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, pi
@@ -23,6 +25,7 @@ else:
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining
 LEAST_VARIANCE = 1e-8  # m², which keeps a noise-free simulation from dividing by zero
+STILL = 0.15  # m within which a circle is the same as one in the scan before
 BRIEF_SWEEP = 0.025  # s, no more than any driver's latency
 
 
@@ -171,6 +174,25 @@ class View:
         for spot in self.spots:
             count += spot.post < 0 and spot.probability >= CREDIBLE
         return count
+
+    def strangers(self, earlier: View | None) -> int:
+        """How many credible spots without a post were not there in this lidar's scan before."""
+        if earlier is None:
+            return self.unexplained()
+        back, count = Pose(), 0
+        if self.step.odom is not None and earlier.step.odom is not None:
+            back = earlier.step.odom.inverse().compose(self.step.odom)
+        for spot in self.spots:
+            if spot.post < 0 and spot.probability >= CREDIBLE:
+                x, y, _ = back.apply(spot.raw_x, spot.raw_y, 0)
+                count += not earlier.has_spot_at(x, y, STILL**2 + 16 * spot.var_across)
+        return count
+
+    def has_spot_at(self, x: float, y: float, squared_reach: float) -> bool:
+        for spot in self.spots:  # noqa: SIM110 (Cython compiles the loop, and not a generator)
+            if (spot.raw_x - x) ** 2 + (spot.raw_y - y) ** 2 < squared_reach:
+                return True
+        return False
 
     def extent_of_matches(self) -> tuple[float, float]:
         """The range and radius of the farthest spot that has a post."""
