@@ -3,15 +3,25 @@
 from functools import partial
 from itertools import product
 from pathlib import Path
+from time import process_time
 
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.interpolate import make_smoothing_spline
 from scipy.optimize import least_squares
 
-from benchmarks.shapes_data import OUTLINES, Pairs, pairs, placed, scatter, worst_gap
+from benchmarks.shapes_data import (
+    OUTLINES,
+    Pairs,
+    littered,
+    miss,
+    pairs,
+    placed,
+    scatter,
+    worst_gap,
+)
 from benchmarks.timing import best_times, print_table
-from circle_fit_ros.shapes import fit_shape
+from circle_fit_ros.shapes import FitError, fit_shape
 
 GALLERY = Path(__file__).parents[1] / "docs" / "images" / "shapes.png"
 SCALES = {"gaussian": 0.1, "uniform": 0.2}  # the same standard deviation
@@ -118,6 +128,26 @@ def step_edge(rng: np.random.Generator) -> None:
     )
 
 
+def strays(rng: np.random.Generator) -> None:
+    rows = []
+    for shape, outline in OUTLINES.items():
+        misses, raised, seconds = [], 0, 0.0
+        for scale, margin, _ in product((0.01, None), (0.2, 2.0), range(5)):
+            truth = placed(outline, rng)
+            points, _ = littered(scatter(truth, 200, "gaussian", 0.01, rng), 0.4, margin, rng)
+            started = process_time()
+            try:
+                fit = fit_shape(points, shape, scale=scale)
+            except FitError:
+                raised += 1
+                continue
+            seconds += process_time() - started
+            misses.append(miss(fit, truth))
+        gaps = f"{np.median(misses):.3f}", f"{max(misses):.3f}"
+        rows.append([f"`{shape}`", *gaps, raised, f"{1e3 * seconds / len(misses):.0f}"])
+    print_table(["40% strays", "Median gap", "Worst gap", "Raised", "ms"], rows)
+
+
 def timing(rng: np.random.Generator) -> None:
     circle = scatter(OUTLINES["circle"], 500, "gaussian", 0.1, rng)
     rows = []
@@ -167,5 +197,6 @@ def gallery(rng: np.random.Generator) -> None:
 
 
 if __name__ == "__main__":
-    for seed, part in enumerate((circle_bias, segment_ends, recovery, step_edge, timing, gallery)):
+    parts = circle_bias, segment_ends, recovery, step_edge, timing, gallery, strays
+    for seed, part in enumerate(parts):
         part(np.random.default_rng(seed))

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from circle_fit_ros.shapes import ShapeFit
+
 Outline = NDArray[np.complex128]
 Pairs = NDArray[np.float64]
 
@@ -64,3 +66,23 @@ def worst_gap(curve: Pairs, outline: Outline) -> float:
     """The Hausdorff distance between a finely sampled curve and the outline."""
     truth = pairs(along(outline, np.linspace(0, 1, len(curve))))
     return float(max(KDTree(a).query(b)[0].max() for a, b in ((curve, truth), (truth, curve))))
+
+
+def littered(
+    points: Pairs, share: float, margin: float, rng: np.random.Generator
+) -> tuple[Pairs, NDArray[np.bool_]]:
+    """The points among strays from their box and a margin round it, and which the strays are."""
+    count = round(len(points) * share / (1 - share))
+    strays = rng.uniform(points.min(axis=0) - margin, points.max(axis=0) + margin, (count, 2))
+    places = rng.integers(0, len(points) + 1, count)
+    return np.insert(points, places, strays, 0), np.insert(
+        np.zeros(len(points), bool), places, True
+    )
+
+
+def miss(fit: ShapeFit, outline: Outline) -> float:
+    """The worst gap between a fit and the truth. A line has no ends, so it is measured across."""
+    if fit.shape != "line":
+        return worst_gap(fit.sample(2000), outline)
+    offsets = outline - complex(*fit.parameters["point"])
+    return float(np.abs((offsets * np.exp(-1j * fit.parameters["angle"])).imag).max())

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from circle_fit_ros.geometry.points import as_points
 from circle_fit_ros.shapes import conics, free_curve, straight
-from circle_fit_ros.shapes.likelihood import Cloud
+from circle_fit_ros.shapes.likelihood import MOST_STRAYS, Cloud
 from circle_fit_ros.shapes.noise import NOISES
 from circle_fit_ros.shapes.search import search
 from circle_fit_ros.shapes.shape import ANGLES, FitError, Reals, as_pairs
@@ -51,7 +51,7 @@ def fit_shape(
 
     This maximises the product over the points of the noise density averaged over the curve
     (Werman and Keren, IEEE PAMI 23(5), 2001). Unlike least squares, it is unbiased under strong
-    noise and finds where a shape ends. A few stray points are set aside.
+    noise and finds where a shape ends. Scattered stray points, up to 40%, are set aside.
 
     shape: line, segment, circle, arc, ellipse, elliptic_arc, rectangle, or curve, a free
         polyline whose points must come in order.
@@ -91,11 +91,15 @@ def fit_shape(
     best = search(model, NOISES[noise], cloud, scale and scale / size)
     if not best.converged:
         raise FitError(f"the {shape} fit did not converge: the points may not determine one")
-    if best.strays.mean() > 0.5:
+    if best.strays.mean() > MOST_STRAYS:
         raise FitError(
             f"the best {shape} explains only {np.sum(~best.strays)} of {len(positions)} points: "
             "the shape is wrong or the scale too small"
         )
+
+    # Points with no shape are explained best by a speck or a stub with very strong noise.
+    if not scale and best.scale * NOISES[noise].sigma > np.std(model.sample(best.parameters, 50)):
+        raise FitError(f"the points show no {shape}: the best is smaller than their scatter")
 
     parameters: dict[str, Any] = {}
     for name, value in model.describe(best.parameters).items():

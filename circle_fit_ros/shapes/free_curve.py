@@ -9,7 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from circle_fit_ros.shapes.order import average_one_way_noise, jumps, roughness, without_spikes
+from circle_fit_ros.shapes.order import (
+    average_one_way_noise,
+    in_order,
+    jumps,
+    roughness,
+    without_spikes,
+)
 from circle_fit_ros.shapes.shape import Description, Points, Reals, Shape, as_pairs
 from circle_fit_ros.shapes.straight import extreme_projections, polyline
 
@@ -130,4 +136,5 @@ CURVE = Shape(
     minimum_points=3,
     finish=_square_steps,
     average=average_one_way_noise,
+    in_order=in_order,
 )

@@ -1,5 +1,7 @@
 """The likelihood of points: the noise density, averaged over every source on the curve."""
 
+from copy import copy
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from circle_fit_ros.shapes.shape import Points, Reals, Shape, as_pairs
 # So few that they leave the fit of clean points unbiased, whatever the number of points.
 EXPECTED_STRAYS = 0.1
 STRAY_AREA = 25.0
+FAR = 3.0  # times the distance from the middle within which nine points in ten lie
+MOST_STRAYS = 0.5  # the share beyond which the shape is not what the points show
 # A smooth curve is integrated over chords that leave it by this share of sigma at most.
 CHORD_ERROR = 0.05
 FEWEST_CHORDS, MOST_CHORDS = 16, 2048
@@ -24,12 +28,40 @@ SETTLED_POINTS, MOST_SHARE_STEPS = 0.001, 100
 
 
 class Cloud:
-    """The points to fit, and an index of them."""
+    """The points to fit, an index of them, and the even background that strays come from.
+
+    That is faint, unless a `share` of the points is given to it.
+    """
 
     def __init__(self, points: Points) -> None:
         self.points = points
         self.tree = KDTree(as_pairs(points))
         self.stray_density = EXPECTED_STRAYS / (len(points) * STRAY_AREA)
+        self.share = 0.0
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The length and width of a box about all but the farthest points."""
+        near = self.points[np.abs(self.points) <= FAR * np.quantile(np.abs(self.points), 0.9)]
+        offsets = near - near.mean()
+        turned = as_pairs(offsets * np.exp(-0.5j * np.angle(np.sum(offsets**2))))
+        width, length = np.sort(np.ptp(turned, axis=0))
+        # Not thin, or the background could stand in for a straight shape.
+        return float(length), float(max(width, length / 2))
+
+    @property
+    def area(self) -> float:
+        return self.extent[0] * self.extent[1]
+
+    def background(self, shape: Shape) -> float:
+        """Return the density of points that fill the box, in the unit of the shape's own."""
+        return 1 / (self.extent[1] if shape.endless else self.area)
+
+    def with_strays(self, shape: Shape, share: float) -> "Cloud":
+        littered = copy(self)
+        littered.share = share
+        littered.stray_density = share / (1 - share) * self.background(shape)
+        return littered
 
     def strays(self, density: Reals) -> NDArray[np.bool_]:
         """Return which points are more likely strays than from the curve."""
@@ -81,7 +113,8 @@ class Likelihood:
             density, slopes = self._closed_form(parameters, self._cloud.points, self._noise, scale)
             density = density + self._cloud.stray_density
             gradient = (slopes / density).sum(axis=1)
-        return Evaluation(float(np.log(density).sum()), gradient, density)
+        value = np.log(density).sum() + len(density) * np.log1p(-self._cloud.share)
+        return Evaluation(float(value), gradient, density)
 
     def stiffness(self, parameters: Reals, scale: float) -> Reals:
         """Return a rough Hessian, over the parameters, of minus the log likelihood.

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from circle_fit_ros.shapes.likelihood import Cloud, Likelihood
 from circle_fit_ros.shapes.noise import Noise
-from circle_fit_ros.shapes.shape import Reals, Shape
+from circle_fit_ros.shapes.shape import Mask, Reals, Shape
 
 MOST_ROUNDS = 60
 STEPS_A_ROUND = 20  # and one for each parameter
@@ -23,8 +22,13 @@ class Estimate:
     parameters: Reals
     scale: float
     log_likelihood: float
-    strays: NDArray[np.bool_]
+    cloud: Cloud
+    density: Reals
     converged: bool = False
+
+    @property
+    def strays(self) -> Mask:
+        return self.cloud.strays(self.density)
 
 
 def maximise(
@@ -66,7 +70,7 @@ def _climb(
         wanted = scale * np.exp(min(scale_unit * step[-1], SCALE_CHANGE))
         trial = parameters + axes @ step[:-1], float(np.clip(wanted, smallest, largest))
         value, gradient, density = likelihood(*trial)
-        trail.append(Estimate(*trial, value, cloud.strays(density)))
+        trail.append(Estimate(*trial, value, cloud, density))
         held = wanted >= largest if gradient[-1] > 0 else wanted <= smallest
         slope = np.append(gradient[:-1] @ axes, 0.0 if held else gradient[-1] * scale_unit)
         return trail[0].log_likelihood - value, -slope

@@ -11,6 +11,7 @@ from circle_fit_ros.shapes.noise import Noise
 
 Reals = NDArray[np.float64]
 Points = NDArray[np.complex128]
+Mask = NDArray[np.bool_]
 # The density at each point, and its derivatives: a row for each parameter, then the log scale.
 ClosedForm = Callable[[Reals, Points, Noise, float], tuple[Reals, Reals]]
 # Complex values are positions; real ones are lengths, unless they are named in ANGLES.
@@ -41,6 +42,8 @@ class Shape:
     finish: Callable[[Reals, Points, float], Reals] | None = None
     # (points, sigma) -> means of the points and their sigma, if those should be fitted instead.
     average: Callable[[Points, float | None], tuple[Points, float] | None] | None = None
+    # For points that come in order: points -> which of them keep to that order.
+    in_order: Callable[[Points], Mask] | None = None
     # For a closed curve that may be seen in part: that part, and its parameters -> the whole's.
     part: "tuple[Shape, Callable[[Reals], Reals]] | None" = None
 
