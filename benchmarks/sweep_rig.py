@@ -1,5 +1,6 @@
 """Simulated drives with each driver's habits of timing, for the benchmark and the tests."""
 
+import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from benchmarks.tracking_rig import START, TF_PERIOD, Event, Path, scan_message, tf_message
 from circle_fit_ros.pipeline import Result
-from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, box
+from circle_fit_ros.simulation import REAL_SENSORS, Cylinder, Scene, Sensor, box
 
 POLES = tuple(
     Cylinder(x, y, 0.15) for x, y in [(1.9, 0.6), (-0.7, 2.2), (-1.7, -0.5), (0.6, -1.5), (2, -1.6)]
@@ -51,18 +52,18 @@ def drifting(rate: float) -> Callable[[float, np.random.Generator], float]:
 
 
 DRIVERS = {
-    "rplidar": Driver(SENSORS["rplidar"], -1, 0),
-    "rplidar, inverted": Driver(SENSORS["rplidar"], 1, 0),
-    "rplidar, flip_x_axis": Driver(SENSORS["rplidar"], -1, 0, 0.5),
-    "YDLIDAR": Driver(SENSORS["ld19"], -1, 0, late=lambda *_: 0.012),
-    "YDLIDAR, no reversion": Driver(SENSORS["ld19"], -1, 0, 0.5, lambda *_: 0.012),
-    "LDS-01, LDS-02": Driver(SENSORS["lds01"], -1, 1),
-    "urg_node": Driver(SENSORS["hokuyo"], 1, 1, late=lambda *_: 0.004),
-    "urg_node2": Driver(SENSORS["hokuyo"], 1, 0),
-    "sick_scan_xd": Driver(SENSORS["sick"], 1, 0),
-    "pointcloud_to_laserscan": Driver(SENSORS["ld19"], 0, 0, claims=1 / 30),
-    "LD19": Driver(SENSORS["ld19"], -1, 1, late=drifting(0.013)),
-    "STL27L": Driver(SENSORS["rplidar"], 1, 1, late=drifting(0.004)),
+    "rplidar": Driver(REAL_SENSORS["rplidar"], -1, 0),
+    "rplidar, inverted": Driver(REAL_SENSORS["rplidar"], 1, 0),
+    "rplidar, flip_x_axis": Driver(REAL_SENSORS["rplidar"], -1, 0, 0.5),
+    "YDLIDAR": Driver(REAL_SENSORS["ld19"], -1, 0, late=lambda *_: 0.012),
+    "YDLIDAR, no reversion": Driver(REAL_SENSORS["ld19"], -1, 0, 0.5, lambda *_: 0.012),
+    "LDS-01, LDS-02": Driver(REAL_SENSORS["lds01"], -1, 1),
+    "urg_node": Driver(REAL_SENSORS["hokuyo"], 1, 1, late=lambda *_: 0.004),
+    "urg_node2": Driver(REAL_SENSORS["hokuyo"], 1, 0),
+    "sick_scan_xd": Driver(REAL_SENSORS["sick"], 1, 0),
+    "pointcloud_to_laserscan": Driver(REAL_SENSORS["ld19"], 0, 0, claims=1 / 30),
+    "LD19": Driver(REAL_SENSORS["ld19"], -1, 1, late=drifting(0.013)),
+    "STL27L": Driver(REAL_SENSORS["rplidar"], 1, 1, late=drifting(0.004)),
 }
 
 
@@ -79,6 +80,27 @@ def reversing(time: Any) -> tuple[Any, Any, Any]:
 def circling(time: Any) -> tuple[Any, Any, Any]:
     """Always the same way, at 1 rad/s."""
     return 0.3 * np.sin(time), 0.3 - 0.3 * np.cos(time), time
+
+
+def loosely(path: Path) -> Path:
+    """Odometry that takes every turn and step for 4% more than it is, and drifts by 0.3°/s."""
+
+    def odometry(time: Any) -> tuple[Any, Any, Any]:
+        x, y, yaw = path(time)
+        return 1.04 * x, 1.04 * y, 1.04 * yaw + 0.005 * time + 0.001 * np.sin(997 * time)
+
+    return odometry
+
+
+def with_people(time: float) -> Scene:
+    """Three people walk round at up to 1.5 m/s, and one strolls, all well clear of the poles."""
+    walks = [(1.0, 0.7, 0), (3.6, -0.4, 2), (3.3, 0.2, 4), (3.9, 0.03, 1)]
+    legs = [
+        cmath.rect(radius + 0.1 * side, rate * (time + 0.15 * side * math.sin(5 * time)) + phase)
+        for radius, rate, phase in walks
+        for side in (-1, 1)
+    ]
+    return Scene(POLES + tuple(Cylinder(leg.real, leg.imag, 0.07) for leg in legs), ROOM.walls)
 
 
 def drive(
@@ -120,7 +142,7 @@ class Misses(NamedTuple):
 
 
 def misses(results: list[Result], poles: tuple[Cylinder, ...] = POLES) -> Misses:
-    """Of the circles within 0.7 m of a pole, which timing alone can explain."""
+    """Of the circles of a pole's size within 0.7 m of one, which timing alone can explain."""
     times = np.array([result.stamp / 1e9 - START for result in results for _ in result.circles])
     circles = [circle for result in results for circle in result.circles]
     offsets = np.array([[(c.x - pole.x, c.y - pole.y) for pole in poles] for c in circles])
@@ -128,5 +150,5 @@ def misses(results: list[Result], poles: tuple[Cylinder, ...] = POLES) -> Misses
     inverses = np.linalg.inv(np.reshape([c.covariance for c in circles], (-1, 3, 3))[:, :2, :2])
     inside = np.einsum("ni,nij,nj->n", offset, inverses, offset) < CHI_SQUARE_95
     distances = np.linalg.norm(offset, axis=1)
-    near = distances < 0.7
+    near = (distances < 0.7) & (np.array([c.radius for c in circles]) > 0.11)
     return Misses(times[near], distances[near], inside[near])

@@ -21,6 +21,7 @@ MEMORY = 0.97  # the share of the evidence that outlasts the next lesson
 CHANGE = 1e-6  # the chance that the timing changes between lessons, as when a driver restarts
 SURPRISE = 0.03  # a lesson whose likelihood was expected to be lower than this is a surprise
 FEWEST_LESSONS = 2
+SURE = 0.9  # the probability of one direction, from which on it is named
 VAGUEST = 0.5  # revolutions; a timing with more doubt is no better than none
 
 
@@ -32,30 +33,29 @@ class Likeliest(NamedTuple):
     length: float
     offset: float
     wanders: bool
+    is_sure: bool
 
 
 class Belief:
-    """The posterior over wanders, orders and offsets. `streak` counts lessons since a surprise."""
+    """The posterior over wanders, orders and offsets."""
 
     def __init__(self, orders: Orders) -> None:
         self.orders = orders
-        self.lessons = self.streak = 0
+        self.lessons = 0
         wanders = WANDER_PRIOR * (1 if orders.pace.claimed else [1, *[DESPITE_SILENCE] * 2])
         self._prior = self._posterior = _normalised(wanders[:, None, None] * orders.prior)
-        widths = np.maximum(WANDERS * orders.revolution, orders.step / 2)[:, None, None]
-        gaps = (orders.offsets[:, None] - orders.offsets) / widths
-        kernels = np.exp(-0.5 * np.minimum(gaps**2, 200))
-        self._kernels = kernels / kernels.sum(axis=1, keepdims=True)
+        widths = np.maximum(WANDERS * orders.revolution, orders.step / 2)
+        self._kernels = np.array([orders.blur(width) for width in widths])
         self._allowances = _allowances(orders)
 
-    def take(self, log_likelihood: Floats) -> None:
-        """Takes in one lesson, over orders and offsets."""
-        likelihood = np.exp(np.maximum(log_likelihood - log_likelihood.max(), -100))
-        likelihood = likelihood @ self._kernels + MISLED
+    def take(self, lesson: Floats) -> bool:
+        """Takes in one lesson, over orders and offsets. Returns whether it was a surprise."""
+        likelihood = lesson @ self._kernels + MISLED
         self.lessons += 1
-        self.streak = self.streak + 1 if (likelihood * self._posterior).sum() > SURPRISE else 0
+        is_surprise = bool((likelihood * self._posterior).sum() < SURPRISE)
         before = _normalised(self._prior * (self._posterior / self._prior) ** MEMORY)
         self._posterior = _normalised((before + CHANGE * self._prior) * likelihood**OVERLAP)
+        return is_surprise
 
     def timing(self, jitter: float) -> Timing | None:
         """The posterior mean and doubt of every lag, or None while they say too little."""
@@ -80,9 +80,10 @@ class Belief:
         offset = joint[row] @ orders.offsets / joint[row].sum()
         allowance = (self._posterior * self._allowances).sum()
         wanders = bool(allowance > (WANDERS[-1] * orders.revolution) ** 2 / 2)
-        return Likeliest(
-            int(orders.directions[row]), orders.starts[row], orders.lengths[row], offset, wanders
-        )
+        direction = int(orders.directions[row])
+        is_sure = bool(joint[orders.directions == direction].sum() > SURE)
+        start, length = orders.starts[row], orders.lengths[row]
+        return Likeliest(direction, start, length, offset, wanders, is_sure)
 
 
 def _allowances(orders: Orders) -> Floats:

@@ -209,10 +209,6 @@ class TransformBuffer:
         listed = ", ".join(map(repr, known[:MAX_LISTED])) + ", ..." * (len(known) > MAX_LISTED)
         return f"they are not connected; TF has {listed}"
 
-    def newest(self) -> int:
-        """The latest stamp of any dynamic link, or 0."""
-        return max([link.newest for link in self.links.values() if not link.is_static], default=0)
-
     def begin_lap(self, ended: int, stamp: int) -> None:
         """Drops the dynamic transforms of the lap that `ended`, as another begins at `stamp`.
 
@@ -230,9 +226,3 @@ class TransformBuffer:
             else:
                 del self.links[child]
                 self.ended.add(child)
-
-    def forget_beyond(self, stamp: int) -> None:
-        """Drops the dynamic links that have run past `stamp`: those of a replay's last lap."""
-        for child, link in list(self.links.items()):
-            if not link.is_static and link.newest > stamp:
-                del self.links[child]

@@ -10,47 +10,43 @@ from __future__ import annotations
 import numpy as np
 
 from circle_fit_ros.frames.orders import Orders
-from circle_fit_ros.frames.trails import Floats, Path, Trails, centres
+from circle_fit_ros.frames.trails import NEAREST, Floats, Path, Points, Trails, centres
 
 # Standard deviations of what else makes a still thing seem to move.
 ODOMETRY_SCALE = 0.05  # a share of each turn and each step, which also covers a mount that is off
 ODOMETRY_DRIFT = 0.004  # rad/s, as from a gyro's bias
-ODOMETRY_SLIP = 0.004  # rad after turning by 1 rad, growing as the root
+ODOMETRY_SLIP = 0.003  # rad after turning by 1 rad or driving 1 m, growing as the root
 BEARING_NOISE = 0.001  # rad, beyond the circle's own covariance
 TIME_NOISE = 0.001  # seconds, beyond the stamps' own jitter
 CENTRE_DOUBT = 0.5  # m, and 1 rad of bearing: in effect, the thing may be anywhere
 
-RATE_SPAN = 0.04  # seconds over which a rate is taken, so that noisy odometry does not rule it
+RATE_REACH = 2  # steps of the path on each side over which a rate is taken, to smooth its noise
 ITERATIONS = 3  # of Gauss-Newton; the misfit is nearly quadratic in the offset
 ROUGHEST = 25.0  # times the expected misfit; beyond this at any timing, the thing has moved
 MOVER = 0.01  # the likelihood of a timing that a trail rules out, since the thing may have moved
 
 
-def log_likelihood(
+def likelihood(
     trails: Trails, stamps: Path, path: Path, orders: Orders, jitter: float
 ) -> Floats | None:
-    """For each order and offset. None if no trail is of a still thing."""
-    rays = centres(trails, stamps) - stamps.positions
-    rays = np.where(np.abs(rays) > 0.01, rays, 1.0)
-    # A step of the sensor, times this, has the turn of the bearing as its imaginary part.
-    leverage = 1 / rays
-    weights = np.linalg.inv(_covariance(trails, stamps, leverage, jitter))
-    fixed = np.angle(trails.rays / rays) - stamps.headings - (stamps.positions * leverage).imag
-    rates = _rates(path)
-
-    def bearings(along: Path, times: Floats) -> Floats:
-        positions, headings = along.at(times)
-        return np.asarray(headings + (positions * leverage[:, None]).imag)
+    """For each order and offset, 1 at its greatest. None if no trail is of a still thing."""
+    places = centres(trails, stamps)
+    weights = np.linalg.inv(_covariance(trails, stamps, places, jitter))
+    # A bearing as the sensor measured it, and as the path says that it was at each step.
+    measured = (np.angle(trails.rays) - stamps.headings)[:, None]
+    expected = np.unwrap(np.angle(places - path.positions)) - path.headings
+    lowest, highest = orders.offsets[0], orders.offsets[-1]
 
     # The arrays run over trails, orders and views.
     seen = trails.seen[:, None]
     times = stamps.times + orders.times(trails.places[:, None])
-    offsets = np.tile(-orders.lengths / 2, (len(rays), 1))
+    offsets = np.tile(-orders.lengths / 2, (len(places), 1))
     for _ in range(ITERATIONS):
-        offsets = offsets.clip(orders.offsets[0], orders.offsets[-1])
-        moments = times + offsets[..., None]
-        errors = (fixed[:, None] + bearings(path, moments)) * seen
-        slopes = bearings(rates, moments) * seen
+        offsets = offsets.clip(lowest, highest)
+        bearings, rates = _sample(expected, path.times, times + offsets[..., None])
+        errors = bearings - measured
+        errors = (errors - 2 * np.pi * np.rint(errors / (2 * np.pi))) * seen
+        slopes = rates * seen
         pulls = slopes @ weights
         information = (pulls * slopes).sum(axis=2) + 1e-9
         steps = -(pulls * errors).sum(axis=2) / information
@@ -63,18 +59,32 @@ def log_likelihood(
     if not still.any():
         return None
     variances = (roughness / information + orders.step**2 / 2)[still, :, None]
-    excess = ((misfits - least) / roughness)[still, :, None]
+    # All trails share odometry's errors, so many of them say little more of the offset than one,
+    # nor of which order fits best. What they add is how the lag differs from one to the next.
+    excess = ((misfits - least) / roughness)[still, :, None] / still.sum()
+    blur = orders.blur(np.sqrt(np.median(variances) * (1 - 1 / still.sum())))
     scores = excess + (orders.offsets - offsets[still, :, None]) ** 2 / variances
-    return np.asarray(np.log(np.exp(-0.5 * np.minimum(scores, 50)) + MOVER).sum(axis=0))
+    joint = (np.exp(-0.5 * np.minimum(scores, 50)) + MOVER).prod(axis=0) @ blur
+    return np.asarray(joint / joint.max())
 
 
-def _rates(path: Path) -> Path:
-    before, after = path.at(path.times - RATE_SPAN / 2), path.at(path.times + RATE_SPAN / 2)
-    return Path(path.times, (after[0] - before[0]) / RATE_SPAN, (after[1] - before[1]) / RATE_SPAN)
+def _sample(table: Floats, times: Floats, moments: Floats) -> tuple[Floats, Floats]:
+    """Each row's values and rates at its own `moments`. The columns are at evenly spaced times."""
+    step, (rows, columns) = times[1] - times[0], table.shape
+    where = ((moments - times[0]) / step).clip(RATE_REACH, columns - RATE_REACH - 1)
+    whole = where.astype(np.intp)
+    index = whole + columns * np.arange(rows)[:, None, None]
+    before = table.take(index)
+    values = before + (where - whole) * (table.take(index + 1) - before)
+    rises = table.take(index + RATE_REACH) - table.take(index - RATE_REACH)
+    return values, rises / (2 * RATE_REACH * step)
 
 
-def _covariance(trails: Trails, stamps: Path, leverage: Floats, jitter: float) -> Floats:
+def _covariance(trails: Trails, stamps: Path, places: Points, jitter: float) -> Floats:
     """That of each trail's bearings, from all causes but the timing."""
+    rays = places - stamps.positions
+    # A step of the sensor or of the thing, times this, turns the bearing by its imaginary part.
+    leverage = rays.conj() / np.maximum(np.abs(rays), NEAREST) ** 2
     causes = np.broadcast_arrays(
         1.0,
         CENTRE_DOUBT * leverage.real,
@@ -84,10 +94,11 @@ def _covariance(trails: Trails, stamps: Path, leverage: Floats, jitter: float) -
         ODOMETRY_DRIFT * stamps.times,
     )
     columns = np.stack(causes, axis=2)
-    turned = np.abs(np.diff(stamps.headings, prepend=stamps.headings[0])).cumsum()
+    steps = np.abs(np.diff(stamps.headings)) + np.abs(np.diff(stamps.positions))
+    moved = np.append(0, steps.cumsum())
     shared = columns @ columns.transpose(0, 2, 1)
-    shared += ODOMETRY_SLIP**2 * np.minimum.outer(turned, turned)
+    shared += ODOMETRY_SLIP**2 * np.minimum.outer(moved, moved)
     shared *= trails.seen[:, :, None] & trails.seen[:, None, :]
     turning = np.gradient(stamps.headings, stamps.times)
     own = trails.variances + BEARING_NOISE**2 + (TIME_NOISE**2 + jitter**2) * turning**2
-    return np.asarray(shared + own[:, :, None] * np.eye(len(turned)))
+    return np.asarray(shared + own[:, :, None] * np.eye(len(moved)))

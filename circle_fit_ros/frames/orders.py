@@ -81,6 +81,13 @@ class Orders:
         turns = self.directions[:, None] * (places - self.starts[:, None]) * self.pace.share
         return np.asarray(np.where(turns < 0, turns + 1, turns) * self.revolutions[:, None])
 
+    def blur(self, width: float) -> Floats:
+        """The matrix that smooths over the offsets with this standard deviation."""
+        gaps = np.arange(OFFSETS)
+        bell = np.exp(-0.5 * np.minimum((gaps * self.step / max(width, 1e-9)) ** 2, 200))
+        matrix = bell[np.abs(gaps[:, None] - gaps)]
+        return np.asarray(matrix / matrix.sum(axis=0))
+
     def _offset_prior(self) -> Floats:
         # "start" is the default, which every saved file holds, so only the others state anything.
         is_stated = self.stamp_marks != "start"

@@ -6,7 +6,6 @@ from circle_fit_ros.frames.buffer cimport Chain
 from circle_fit_ros.frames.timing cimport Timing
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.pose cimport Pose
-from circle_fit_ros.tracking.estimate cimport Estimate, Sighting
 
 cdef double LONGEST_SWEEP, UNSTEADINESS, UNKNOWN_SHARE, UNKNOWN_LATE_SHARE, BRIEF, WHOLE_TURN, SPREAD
 cdef Pose IDENTITY
@@ -36,10 +35,6 @@ cdef class Sweep:
     cdef void widen_about(self, Gaussian circle, Pose pose, double lag, double doubt)
     cdef (double, double, double) to_scan(self, double x, double y, double z)
     cdef (double, double) shift(self, Pose other, double x, double y) noexcept
-    @cython.locals(sighting=Sighting, estimate=Estimate, pose=Pose)
-    cdef Sighting sight(self, Detection detection)
 
 cdef void move(Gaussian circle, Pose pose) noexcept
 cdef double arc_start_in(Pose pose, Detection detection) noexcept
-@cython.locals(sighting=Sighting)
-cpdef list published(list sightings)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.frames.timing import STATED
-from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
     from math import atan2, cos, fabs, floor, hypot, pi, sin
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from circle_fit_ros.frames.timing import Timing
     from circle_fit_ros.geometry.gaussian import Gaussian
     from circle_fit_ros.geometry.pose import Pose
-    from circle_fit_ros.tracking.estimate import Sighting, sighting_of
 else:
     from cython.cimports.circle_fit_ros.detection.results import Detection
     from cython.cimports.circle_fit_ros.detection.scan import Scan
@@ -25,7 +23,6 @@ else:
     from cython.cimports.circle_fit_ros.frames.timing import Timing
     from cython.cimports.circle_fit_ros.geometry.gaussian import Gaussian
     from cython.cimports.circle_fit_ros.geometry.pose import Pose
-    from cython.cimports.circle_fit_ros.tracking.estimate import Sighting, sighting_of
     from cython.cimports.libc.math import atan2, cos, fabs, floor, hypot, pi, sin
 
 IDENTITY = Pose()
@@ -34,7 +31,7 @@ WHOLE_TURN = 1.95 * pi  # a field this wide has its two ends side by side
 BRIEF = 0.003  # seconds; a sweep that ends this soon after its stamp is not worth a wait
 # With no timing, a beam may have come a sweep before or after the stamp or, from a driver that
 # stamps late, two sweeps before. These are the shares of each such shift's square to allow for.
-UNKNOWN_SHARE, UNKNOWN_LATE_SHARE = 0.17, 0.06
+UNKNOWN_SHARE, UNKNOWN_LATE_SHARE = 0.17, 0.1
 UNSTEADINESS = 0.1  # the share by which the motion may differ from that of the sweep before
 SPREAD = 3**0.5  # standard deviations from the middle of a uniform error to its ends
 
@@ -185,21 +182,6 @@ class Sweep:
         moved_x, moved_y, _ = other.apply(x, y, 0)
         return moved_x - x, moved_y - y
 
-    def sightings(self, detections: list[Detection]) -> list[Sighting]:
-        """The detections in the target frame if located, or else in the scan's."""
-        return [self.sight(detection) for detection in detections]
-
-    def sight(self, detection: Detection) -> Sighting:
-        sighting = sighting_of(detection, self.stamp)
-        if self.located:
-            estimate = sighting.estimate
-            sharp = estimate.trace()
-            pose = self.place(estimate, detection)
-            estimate.blur = max(1 - sharp / estimate.trace(), 0.0) if estimate.trace() > 0 else 0.0
-            _, _, sighting.z = pose.apply(detection.x, detection.y, 0)
-            sighting.arc_start = arc_start_in(pose, detection)
-        return sighting
-
 
 def move(circle: Gaussian, pose: Pose) -> None:
     """Carries a circle through a pose, and projects it onto the x-y plane."""
@@ -220,7 +202,3 @@ def arc_start_in(pose: Pose, detection: Detection) -> float:
     b, d, _ = pose.rotate(0, 1, 0)
     start = detection.arc_start + (detection.arc_span if a * d < b * c else 0.0)
     return atan2(c * cos(start) + d * sin(start), a * cos(start) + b * sin(start))
-
-
-def published(sightings: list[Sighting]) -> list[Circle]:
-    return [sighting.publish(sighting.estimate, 0, 0, 0) for sighting in sightings]

@@ -16,8 +16,7 @@ from circle_fit_ros.frames.buffer import Chain
 Floats = NDArray[np.float64]
 Points = NDArray[np.complex128]
 
-PATH_STEP = 10_000_000  # ns; as fine as most odometry
-MAX_CIRCLES, MAX_TRAILS = 48, 8  # the nearest of a scan, and the longest trails: more add little
+MAX_CIRCLES, MAX_TRAILS = 16, 6  # the nearest of a scan, and the longest trails: more add little
 NEAREST = 0.3  # m; a circle nearer than this may be part of the robot
 SLACK = 0.08  # m; how far a still thing's centre may seem to move for reasons other than timing
 LONGEST_JUMP = 3.0  # sweeps' worth of motion by which timing may move a circle between scans
@@ -38,10 +37,6 @@ class Path(NamedTuple):
     times: Floats
     positions: Points
     headings: Floats
-
-    def at(self, times: Floats) -> tuple[Points, Floats]:
-        positions = np.interp(times, self.times, self.positions)
-        return positions, np.interp(times, self.times, self.headings)
 
 
 class Trails(NamedTuple):
@@ -109,12 +104,12 @@ def _mean(values: NDArray[np.inexact], seen: NDArray[np.bool_]) -> NDArray[np.in
 
 def _read(view: View) -> tuple[Points, Floats, Floats]:
     """The centres of a view's circles, their places in the array and their bearings' variances."""
-    fields = [(d.x, d.y, d.beam, d.var_x, d.cov_xy, d.var_y) for d in view.detections]
-    table = np.array(fields, np.float64).reshape(-1, 6)
-    ranges = np.hypot(table[:, 0], table[:, 1])
-    chosen = np.argsort(ranges, kind="stable")[np.count_nonzero(ranges < NEAREST) :][:MAX_CIRCLES]
-    x, y, beam, xx, xy, yy = table[chosen].T
-    variances = (y * y * xx - 2 * x * y * xy + x * x * yy) / ranges[chosen] ** 4
+    ranged = [(d.x * d.x + d.y * d.y, index) for index, d in enumerate(view.detections)]
+    chosen = sorted(each for each in ranged if each[0] > NEAREST**2)[:MAX_CIRCLES]
+    circles = [view.detections[index] for _, index in chosen]
+    fields = [(d.x, d.y, d.beam, d.var_x, d.cov_xy, d.var_y) for d in circles]
+    x, y, beam, xx, xy, yy = np.array(fields, np.float64).reshape(-1, 6).T
+    variances = (y * y * xx - 2 * x * y * xy + x * x * yy) / (x * x + y * y) ** 2
     return x + 1j * y, beam / max(view.beams - 1, 1), variances
 
 
