@@ -93,7 +93,8 @@ class Orders:
         is_stated = self.stamp_marks != "start"
         marks = [ELAPSED_AT_STAMP[self.stamp_marks]] if is_stated else ELAPSED_AT_STAMP.values()
         misses = np.array([self.offsets + mark * self.lengths[:, None] for mark in marks])
-        peaks = np.exp(-0.5 * (misses / self.step) ** 2).sum(axis=0) + 1e-30
+        width = self.step / 4 if is_stated else self.step
+        peaks = np.exp(-0.5 * (misses / width) ** 2).sum(axis=0) + 1e-30
         peaks /= peaks.sum(axis=1, keepdims=True)
         elsewhere = 0.0 if is_stated else 1 - ON_THE_MARK if self.pace.claimed else DESPITE_SILENCE
         return np.asarray((1 - elsewhere) * peaks + elsewhere / OFFSETS)

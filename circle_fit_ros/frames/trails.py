@@ -5,7 +5,7 @@ Points of the plane are complex numbers here, and times are seconds from the new
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,12 +82,9 @@ def follow(views: list[View], stamps: Path, upside_down: bool, sweep: float) -> 
     trails = Trails(np.zeros(shape, bool), np.ones(shape, complex), np.zeros(shape), np.ones(shape))
     for column, (rows, *values) in enumerate(sightings):
         for table, value in zip(trails, (True, *values), strict=True):
-            table[rows, column] = value  # type: ignore[index]
+            table[rows, column] = value
     counts = trails.seen.sum(axis=1)
-    # Turning moves nothing toward the sensor or away from it, whatever the timing.
-    misfits = np.abs(trails.rays) - np.abs(centres(trails, stamps) - stamps.positions)
-    misfits -= _mean(misfits, trails.seen)
-    is_still = _mean(misfits**2, trails.seen)[:, 0] < (SLACK / 2 + travel) ** 2
+    is_still = _may_be_still(trails, stamps, SLACK / 2 + travel)
     rows = np.flatnonzero(is_still & (counts >= max(FEWEST_SIGHTINGS, len(views) // 3)))
     rows = rows[np.argsort(-counts[rows], kind="stable")[:MAX_TRAILS]]
     return Trails(trails.seen[rows], trails.rays[rows], trails.places[rows], trails.variances[rows])
@@ -98,8 +95,24 @@ def centres(trails: Trails, stamps: Path) -> Points:
     return _mean(trails.rays + stamps.positions, trails.seen)
 
 
-def _mean(values: NDArray[np.inexact], seen: NDArray[np.bool_]) -> NDArray[np.inexact]:
-    return (values * seen).sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)
+def _may_be_still(trails: Trails, stamps: Path, slack: float) -> NDArray[np.bool_]:
+    expected, to_sensor = centres(trails, stamps) - stamps.positions, np.exp(-1j * stamps.headings)
+    # Turning moves nothing toward the sensor or away from it, whatever the timing.
+    keeps_range = _spread(np.abs(trails.rays) - np.abs(expected), trails.seen) < slack
+    # A mast, or someone who walks along, stays put in the scan.
+    seen_moving, expected_moving = (
+        _spread(rays * to_sensor, trails.seen) for rays in (trails.rays, expected)
+    )
+    return keeps_range & (seen_moving > expected_moving / 2)
+
+
+def _mean(values: NDArray[Any], seen: NDArray[np.bool_]) -> NDArray[Any]:
+    return np.asarray((values * seen).sum(axis=1) / seen.sum(axis=1))[:, None]
+
+
+def _spread(values: NDArray[Any], seen: NDArray[np.bool_]) -> Floats:
+    """The standard deviation of each row."""
+    return np.asarray(np.sqrt(_mean(np.abs(values - _mean(values, seen)) ** 2, seen)[:, 0]))
 
 
 def _read(view: View) -> tuple[Points, Floats, Floats]:

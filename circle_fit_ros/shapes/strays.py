@@ -93,7 +93,8 @@ class _Finder:
 
     def guess(self, subset: Mask | Indices) -> Start | None:
         """Return the best of the shape's guesses from these points, if they give any."""
-        points, starts = self.points[subset], []
+        points = self.points[subset]
+        starts: list[Start] = []
         if len(np.unique(points)) >= self.shape.minimum_points:
             with suppress(ValueError):  # such as collinear points for a round shape
                 starts += map(self._judge, self.shape.guesses(points, self.sigma))

@@ -50,7 +50,7 @@ def assert_sharp(results, after=8, poles=POLES):
 
 @pytest.mark.parametrize("name", [name for name in DRIVERS if name not in WANDERING])
 def test_every_steady_driver_is_learnt(name):
-    assert_sharp(run(drive(DRIVERS[name], swaying, 11))[0])
+    assert_sharp(run(drive(DRIVERS[name], swaying, 8))[0], after=6)
 
 
 def test_abrupt_reversals_while_driving_teach_it_too():
@@ -142,7 +142,7 @@ def test_stated_values_override_what_the_scans_show():
 def test_a_stated_stamp_leaves_only_the_order_to_learn():
     events = drive(replace(MID_ARRAY, marks=1, late=lambda *_: 0.008), swaying, 12)
     learnt = run(events, replace(IN_ODOM, stamp_marks="end"))[1]
-    assert re.match(r"learnt: against time from beam 224 .* [0-3] ms after the end", learnt)
+    assert re.match(r"learnt: against time from beam 224 .* [0-3] ms after the end", learnt), learnt
 
 
 def test_a_looped_drive_repeats_exactly():
