@@ -9,13 +9,12 @@ import math
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from circle_fit_msgs.msg import CircleArray
-from geometry_msgs.msg import TransformStamped
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
@@ -23,25 +22,26 @@ from visualization_msgs.msg import MarkerArray
 
 from benchmarks.timing import print_table
 from circle_fit_ros.messages.parts import set_time
-from circle_fit_ros.ros.simulated_lidar import laser_scan
+from circle_fit_ros.ros.simulated_lidar import laser_scan, link
 from circle_fit_ros.simulation import SENSORS, random_room
 from scripts.live import Network, Program
 
 OURS = ("circle_fit_node",)
 EMPTY, BASELINE = (
-    (sys.executable, "-m", "benchmarks.node_yardsticks", name) for name in ("empty", "baseline")
+    (sys.executable, "-m", "benchmarks.node_yardsticks", name, "scan")
+    for name in ("empty", "baseline")
 )
 SCAN_PERIOD, TF_PERIOD, LAP = 25_000_000, 20_000_000, 5_000_000_000  # ns
 WARM_UP = 2.0  # s
+ROOM = random_room(np.random.default_rng(2027))
 
 
 class Figure(NamedTuple):
-    """One measurement of our node and of its yardstick. `target` is the largest ratio allowed."""
+    """One measurement of our node and of its yardstick."""
 
     name: str
     ours: float
     yardstick: float
-    target: float
 
 
 def pose_at(stamp: int) -> tuple[float, float, float]:
@@ -50,9 +50,9 @@ def pose_at(stamp: int) -> tuple[float, float, float]:
 
 
 def lap_of_scans() -> list[Any]:
-    rng = np.random.default_rng(2027)
-    room, stamps = random_room(rng), range(0, LAP, SCAN_PERIOD)
-    return [laser_scan(SENSORS["hokuyo"].scan(room, rng, pose_at(stamp)), 0) for stamp in stamps]
+    rng = np.random.default_rng(0)
+    stamps = range(0, LAP, SCAN_PERIOD)
+    return [laser_scan(SENSORS["hokuyo"].scan(ROOM, rng, pose_at(stamp)), 0) for stamp in stamps]
 
 
 def scan_at(lap: list[Any], stamp: int) -> Any:
@@ -62,34 +62,35 @@ def scan_at(lap: list[Any], stamp: int) -> Any:
 
 
 def transform_at(stamp: int) -> Any:
-    stamped = TransformStamped(child_frame_id="laser")
-    stamped.header.frame_id = "odom"
-    set_time(stamped.header.stamp, stamp)
-    shift, turn = stamped.transform.translation, stamped.transform.rotation
-    shift.x, shift.y, yaw = pose_at(stamp)
-    turn.z, turn.w = math.sin(yaw / 2), math.cos(yaw / 2)
-    return TFMessage(transforms=[stamped])
+    return TFMessage(transforms=[link(stamp, "odom", "laser", *pose_at(stamp))])
 
 
 class Contestant:
     """A node in a namespace of its own, and the delay of each of its CircleArrays."""
 
-    def __init__(self, network: Network, command: tuple[str, ...], **parameters: object) -> None:
+    def __init__(
+        self,
+        network: Network,
+        command: tuple[str, ...],
+        inputs: Sequence[tuple[Any, str, Any]] = ((LaserScan, "scan", qos_profile_sensor_data),),
+        **parameters: object,
+    ) -> None:
+        """Each of `inputs` is a message type, a topic and the QoS to publish it with."""
         self.namespace = f"/n{len(network.programs)}"
         self.delays: list[float] = []
         self._sent: dict[int, float] = {}
-        self._scans = network.publisher(
-            LaserScan, f"{self.namespace}/scan", qos_profile_sensor_data
-        )
-        network.node.create_subscription(CircleArray, f"{self.namespace}/circles", self._hear, 100)
+        self._publishers = [
+            network.publisher(kind, f"{self.namespace}/{topic}", qos) for kind, topic, qos in inputs
+        ]
+        network.node.create_subscription(CircleArray, f"{self.namespace}/circles", self._hear, 400)
         network.environment.pop("OPENBLAS_NUM_THREADS", None)  # a user would not have set it
         self.program: Program = network.start(
             *command, "--ros-args", "-r", f"__ns:={self.namespace}", **parameters
         )
 
-    def send(self, scan: Any) -> None:
+    def send(self, scan: Any, index: int = 0) -> None:
         self._sent[nanoseconds(scan)] = time.perf_counter()
-        self._scans.publish(scan)
+        self._publishers[index].publish(scan)
 
     def _hear(self, array: Any) -> None:
         self.delays.append(time.perf_counter() - self._sent[nanoseconds(array)])
@@ -139,9 +140,9 @@ def latency(seconds: float = 40) -> list[Figure]:
         ours, empty = (1e3 * np.percentile(each.delays, [50, 99]) for each in pair)
         memory = [each.program.status("VmRSS") / 1024 for each in pair]
     return [
-        Figure("Scan to circles, median (ms), against the empty node", ours[0], empty[0], 2),
-        Figure("The same, 99th percentile (ms)", ours[1], empty[1], 2),
-        Figure("Resident memory (MB), against the empty node", memory[0], memory[1], 2),
+        Figure("Scan to circles, median (ms), against the empty node", ours[0], empty[0]),
+        Figure("The same, 99th percentile (ms)", ours[1], empty[1]),
+        Figure("Resident memory (MB), against the empty node", memory[0], memory[1]),
     ]
 
 
@@ -149,6 +150,8 @@ def cpu(seconds: float = 20) -> list[Figure]:
     with Network() as network:
         ours = Contestant(network, OURS, target_frame="odom", track=True)
         pair, pictures = [ours, Contestant(network, BASELINE)], list[bytes]()
+        tracked = f"{ours.namespace}/circles/tracked"  # it is built only for a subscriber
+        network.node.create_subscription(CircleArray, tracked, id, 10, raw=True)
         for each in pair:
             topic = f"{each.namespace}/circles/markers"
             network.node.create_subscription(MarkerArray, topic, pictures.append, 10, raw=True)
@@ -157,7 +160,7 @@ def cpu(seconds: float = 20) -> list[Figure]:
     if len(ours.delays) < 0.98 * expected or len(pictures) < 2 * 0.98 * expected:
         raise RuntimeError(f"scans went unanswered, so the figure is void:\n{ours.program.log}")
     name = "CPU (% of a core) with markers, TF and tracks, against the baseline node"
-    return [Figure(name, used[0], used[1], 1)]
+    return [Figure(name, used[0], used[1])]
 
 
 def start_up(rounds: int = 7) -> list[Figure]:
@@ -172,7 +175,7 @@ def start_up(rounds: int = 7) -> list[Figure]:
 
     times = [[seconds_to_first_result(command) for command in (OURS, EMPTY)] for _ in range(rounds)]
     ours, empty = map(statistics.median, zip(*times, strict=True))
-    return [Figure("Start to first result (s), against the empty node", ours, empty, 2)]
+    return [Figure("Start to first result (s), against the empty node", ours, empty)]
 
 
 def measure() -> list[Figure]:
@@ -182,10 +185,10 @@ def measure() -> list[Figure]:
 
 def print_figures(figures: list[Figure]) -> None:
     print_table(
-        ["Live node", "Ours", "Yardstick", "Ratio", "At most"],
+        ["Live node", "Ours", "Yardstick", "Ratio"],
         [
-            (name, f"{ours:.3g}", f"{yardstick:.3g}", f"{ours / yardstick:.2f}", target)
-            for name, ours, yardstick, target in figures
+            (name, f"{ours:.3g}", f"{yardstick:.3g}", f"{ours / yardstick:.2f}")
+            for name, ours, yardstick in figures
         ],
     )
 

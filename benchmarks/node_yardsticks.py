@@ -1,9 +1,10 @@
-"""Plain rclpy nodes to measure ours against. The argument is `empty` or `baseline`."""
+"""Plain rclpy nodes to measure ours against. Arguments: `empty` or `baseline`, and topics."""
 
 import contextlib
 import os
 import sys
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 Callback = Callable[[Any], None]
@@ -15,7 +16,7 @@ def empty(node: Any) -> Callback:
     """Answers each scan with an empty CircleArray."""
     from circle_fit_msgs.msg import CircleArray
 
-    publisher = node.create_publisher(CircleArray, "circles", 10)
+    publisher = node.create_publisher(CircleArray, "circles", 256)
     return lambda scan: publisher.publish(CircleArray(header=scan.header))
 
 
@@ -46,13 +47,18 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # spinning threads would flatter our node
     import rclpy
     from rclpy.executors import ExternalShutdownException
-    from rclpy.qos import qos_profile_sensor_data
-    from sensor_msgs.msg import LaserScan
+    from rclpy.qos import QoSProfile, ReliabilityPolicy
+    from sensor_msgs.msg import LaserScan, PointCloud2
 
     rclpy.init()
     node = rclpy.create_node("circle_fit")
     callback = {"empty": empty, "baseline": baseline}[sys.argv[1]](node)
-    node.create_subscription(LaserScan, "scan", callback, qos_profile_sensor_data)
+    for topic in takewhile(lambda argument: argument != "--ros-args", sys.argv[2:]):
+        if topic == "cloud":  # reliable, or large ones would not arrive
+            node.create_subscription(PointCloud2, topic, callback, 5)
+        else:
+            qos = QoSProfile(depth=400, reliability=ReliabilityPolicy.BEST_EFFORT)
+            node.create_subscription(LaserScan, topic, callback, qos)
     with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):
         rclpy.spin(node)
 

@@ -2,7 +2,8 @@
 
 from launch import LaunchDescription
 
-from circle_fit_ros.ros.launching import NODE_ARGUMENTS, detector_and_viewer, scoped
+from circle_fit_ros.ros.launching import NODE_ARGUMENTS, scoped
+from circle_fit_ros.ros.viewer import detector_and_viewer
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -8,16 +8,20 @@ from circle_fit_ros.ros.launching import (
     NODE_ARGUMENTS,
     PACKAGE,
     Arguments,
-    detector_and_viewer,
     is_set,
     scoped,
 )
+from circle_fit_ros.ros.viewer import detector_and_viewer
 
 DEMO_ARGUMENTS: Arguments = {
     "sensor": ("rplidar", "The lidar model: lds01, rplidar, ld19, hokuyo, sick or ideal."),
     "localise": ("false", "Whether a robot drives about, and finds its pose from the posts."),
 }
-LOCALISING = {"landmark_map": str(CONFIG / "demo_map.csv"), "publish_tf": True}
+LOCALISING = {
+    "landmark_map": str(CONFIG / "demo_map.csv"),
+    "publish_tf": True,
+    "target_frame": "map",
+}
 
 
 def start(context: LaunchContext) -> list[Action]:
@@ -30,8 +34,7 @@ def start(context: LaunchContext) -> list[Action]:
         parameters=[{"sensor": given["sensor"], "drive": localise}],
         output="screen",
     )
-    parameters = LOCALISING | {"target_frame": "odom"} if localise else {}
-    return [lidar, *detector_and_viewer(context, **parameters)]
+    return [lidar, *detector_and_viewer(context, **(LOCALISING if localise else {}))]
 
 
 def generate_launch_description() -> LaunchDescription:

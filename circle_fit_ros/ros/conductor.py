@@ -11,8 +11,10 @@ import rclpy
 from circle_fit_msgs.msg import CircleArray
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
 from rosbag2_interfaces.srv import Pause, Resume
+from sensor_msgs.msg import LaserScan
 
 from circle_fit_ros.ros.log import FIRST_RESULT, PAUSED
 from circle_fit_ros.ros.process import STOP_SIGNALS
@@ -27,6 +29,8 @@ class Conductor(Node):  # type: ignore[misc]
         super().__init__("replay_conductor")
         self._results: list[Any] = []
         self.create_subscription(CircleArray, "circles", self._results.append, 1)
+        self._scans: list[Any] = []
+        self.create_subscription(LaserScan, "scan", self._scans.append, qos_profile_sensor_data)
         self._node_is_ready = False
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 10)
 
@@ -43,7 +47,12 @@ class Conductor(Node):  # type: ignore[misc]
         if with_rviz and self._wait(RESULT_PATIENCE, lambda: self._results):
             pause()
             if not with_node:
-                self.get_logger().info(FIRST_RESULT + self._results[0].header.frame_id)
+                self._wait(SETTLE, lambda: self._scans)
+                sensor, fixed = (
+                    each[0].header.frame_id
+                    for each in (self._scans or self._results, self._results)
+                )
+                self.get_logger().info(FIRST_RESULT.format(sensor=sensor, fixed=fixed))
             markers = self.resolve_topic_name("circles/markers")
             self._wait(RVIZ_PATIENCE, lambda: self.count_subscribers(markers))
             self._wait(SETTLE)

@@ -105,7 +105,7 @@ class Diagnostics:
         period.docks += result.dock is not None
         if not self._view:
             self._view = view_frame(result, self._pipeline.config)
-            self._log.info(FIRST_RESULT + self._view)
+            self._log.info(FIRST_RESULT.format(sensor=result.scan_frame, fixed=self._view))
 
     def report(self) -> None:
         """Publish the period that ends now."""

@@ -5,8 +5,8 @@ import time
 from rclpy.node import Node
 
 REPEAT = 10.0  # s between warnings of one kind
-# The launch files wait for this line, which ends with a frame, to start RViz.
-FIRST_RESULT = "the first result is out; RViz shows it with fixed_frame:="
+# The launch files wait for this line to start RViz.
+FIRST_RESULT = "first result, from the frame {sensor}; RViz shows it with fixed_frame:={fixed}"
 # A replay starts once the node's diagnostics say this, which shows that it hears the player.
 PAUSED = "paused: /clock stands still"
 

@@ -13,7 +13,8 @@ from launch.event_handlers import OnProcessExit, OnProcessIO
 from launch_ros.actions import Node
 
 from circle_fit_ros.messages.publications import TOPICS
-from circle_fit_ros.ros.launching import CONFIG, PACKAGE, Arguments, detector, is_set, later, viewer
+from circle_fit_ros.ros.launching import CONFIG, PACKAGE, Arguments, detector, is_set, later
+from circle_fit_ros.ros.viewer import viewer
 
 BAG_ARGUMENTS: Arguments = {
     "bag": (None, "The ROS 2 bag to play."),
@@ -48,6 +49,7 @@ def replay(context: LaunchContext, with_node: bool) -> list[Action]:
         package=PACKAGE,
         executable="replay_conductor",
         namespace=given["namespace"],
+        remappings=[("scan", given["scan_topic"])],
         parameters=[{"with_node": with_node, "with_rviz": shown}],
         output="screen",
     )

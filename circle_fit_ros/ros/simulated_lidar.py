@@ -20,7 +20,7 @@ from circle_fit_ros.ros.process import run
 from circle_fit_ros.simulation import SENSORS, demo_room
 
 SPEED, TURN_RATE = 0.2, 0.4  # m/s and rad/s: a circuit that clears the room's cylinders
-ODOMETRY_ERROR = 1.03  # times the true turn rate, so that there is a drift to correct
+ODOMETRY_ERROR = 1.01  # times the true turn rate, so that there is a drift to correct
 
 
 def laser_scan(scan: Scan, stamp: int, frame: str = "laser") -> LaserScan:

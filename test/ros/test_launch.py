@@ -5,16 +5,18 @@ import os
 import pty
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from circle_fit_msgs.msg import CircleArray
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseWithCovarianceStamped
+from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from scripts.live import Network
 from scripts.parameters import ROOT
-from test.ros.live import POSTS, assert_shows, scan_at
+from test.ros.live import POSTS, assert_shows, scan_at, transform_at
 
 pytest.importorskip("launch_ros", reason="launch_ros has no wheel: source a ROS 2 install")
 LAUNCH = "ros2", "launch", "circle_fit_ros"
@@ -107,12 +109,16 @@ def stand_in_for_rviz(network):
 def test_rviz_opens_in_the_frame_of_the_results(arguments, frame):
     with Network() as network:
         shown, scan = stand_in_for_rviz(network), scan_at(1, frame="/base_scan")
-        driver = network.publisher(type(scan), "scan")
+        driver, tf = network.publisher(type(scan), "scan"), network.publisher(TFMessage, "/tf")
         network.start(*LAUNCH, "circle_fit.launch.py", "rviz:=true", *arguments)
         network.connect()
+        for seconds in (0.9, 1.1):
+            tf.publish(transform_at(seconds, "odom", "base_scan"))
         driver.publish(scan)
         network.wait(shown)
         assert f" -f {frame} " in shown()
+        follows = "Target Frame: base_scan" in Path(shown().split()[1]).read_text()
+        assert follows == (frame == "odom")
 
 
 @pytest.mark.parametrize(
@@ -141,7 +147,9 @@ def test_a_replay_gives_what_the_command_gives_though_its_tf_static_is_volatile(
         launch = network.start(*LAUNCH, "replay.launch.py", *arguments)
         network.wait(lambda: launch.process.poll() is not None)
         assert launch.process.returncode == 0 and "no scan" not in launch.log
-    assert {each.key: each.value for each in reports[-1].status[0].values}["scans processed"] == "155"
+    assert {each.key: each.value for each in reports[-1].status[0].values}[
+        "scans processed"
+    ] == "155"
     assert {array.header.frame_id for array in circles} == {"odom"}
 
 
