@@ -48,6 +48,8 @@ class Stack:
                     there = True
             if there:
                 votes.append(vote)
+        if not self.sure and len(votes) < min(2, len(ranges)):
+            return 0.0  # neither round nor tall: a lid, an edge or a leaf
         votes = sorted(votes or self.probabilities.values())
         median: float = votes[len(votes) // 2]
         return median or min(sum(self.probabilities.values()) / len(votes), DEMOTED * least)
@@ -113,7 +115,8 @@ def merge(
     others: list[Detection] = []
     for stack in stacks:
         probability = stack.probability(ranges, least)
-        circle = stack.fuse()
-        circle.probability = probability
-        (reported if stack.sure and probability >= least else others).append(circle)
+        if probability > 0:
+            circle = stack.fuse()
+            circle.probability = probability
+            (reported if stack.sure and probability >= least else others).append(circle)
     return reported, others

@@ -94,7 +94,7 @@ class Scan:
     def from_points(points: ArrayLike, intensities: ArrayLike | None = None) -> "Scan":
         """The scan that gave these (n, 2) points, in the sensor's frame and in any order.
 
-        Points that are not finite, or at the origin, are no returns. So is every other bearing.
+        Points that are not finite, or at the origin, are no returns.
         """
         pairs = as_pairs(points, 0).reshape(-1, 2)
         if len(pairs) > MAX_POINTS:

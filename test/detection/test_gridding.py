@@ -7,7 +7,7 @@ from benchmarks.recordings import read_scans
 from circle_fit_ros import Detector, Scan, ScanError
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, box
 
-POLES = Cylinder(-1.5, 1.6, 0.2), Cylinder(0.4, -1.6, 0.12), Cylinder(1.8, -0.03, 0.3)
+POLES = Cylinder(-1.0, 1.6, 0.2), Cylinder(0.4, -1.6, 0.12), Cylinder(1.8, -0.03, 0.3)
 
 
 def circles(scan):
@@ -21,8 +21,9 @@ def test_shuffled_points_give_the_same_circles(name, walls):
     scan = SENSORS[name].scan(Scene(POLES, walls), rng)
     again = Scan.from_points(rng.permutation(scan.points()).astype(np.float32))
     assert again.angle_increment == pytest.approx(scan.angle_increment, rel=1e-3)
+    assert again.offsets is None
     assert len(circles(scan)) >= 2
-    np.testing.assert_allclose(circles(again), circles(scan), atol=1e-3)
+    np.testing.assert_allclose(circles(again), circles(scan), atol=1e-4)
 
 
 @pytest.mark.parametrize("name", ["legs.bag", "lds02-mcap", "racecar-40hz"])
@@ -35,6 +36,14 @@ def test_real_scans_keep_every_return_and_nearly_every_circle(recordings, name):
         total += max(len(found), len(expected))
         same += sum(any(np.hypot(a.x - b.x, a.y - b.y) < 0.002 for a in found) for b in expected)
     assert same >= 0.9 * total
+
+
+def test_a_pole_at_the_end_of_the_field_of_view_is_still_cut_by_it():
+    scene = Scene((Cylinder(-1.5, 1.6, 0.2),), box(0, 0, 5, 5))
+    scan = SENSORS["sick"].scan(scene, np.random.default_rng(1))
+    again = Scan.from_points(scan.points())
+    assert (len(again.ranges), len(circles(scan))) == (len(scan.ranges), 1)
+    np.testing.assert_allclose(circles(again), circles(scan), atol=1e-4)
 
 
 def test_uneven_bearings_are_kept():
