@@ -21,7 +21,7 @@ RING_WIDTH = radians(0.1)  # the closest rings of any lidar are a little farther
 # The median gap between sorted elevations, over the mean one: 0.69 at random, and near 0 in rings.
 BUNCHED = 0.25
 FEWEST_RAYS, MOSTLY = 10, 0.6
-SLACK = 1.05  # bins are this much wider than a ring's step, so that jitter leaves none empty
+MOST_SLACK = 1.05  # a bin's width over a ring's step
 FINEST, FINEST_SCATTERED, COARSEST = radians(0.05), radians(0.25), radians(2)
 # A scattered pattern should put this many points in a bin, on a thing that spans this elevation.
 POINTS_A_BIN, USUAL_SPAN = 3.0, radians(10)
@@ -51,7 +51,8 @@ def plan(cloud: Cloud, sample: Floats, band: Band) -> list[Layout]:
     """`sample` is the cloud's, turned upright."""
     ring_step = _ring_step(cloud)
     scatter = 0.0 if ring_step else _scattered_step(sample, cloud.returns)
-    bins = int(tau / min(max(ring_step or max(scatter, FINEST_SCATTERED), FINEST), COARSEST))
+    step = min(max(ring_step or max(scatter, FINEST_SCATTERED), FINEST), COARSEST)
+    bins = round(tau / step) - 1  # with one for each ray, a ring could run along their borders
     floor = find_floor(sample)
     whole = Layout(floor or Plane(0, 0, 0), CLEARANCE if floor else -inf, inf, _NO_EDGES, bins)
     x, y, z = sample
@@ -102,8 +103,11 @@ def _ring_step(cloud: Cloud) -> float:
     # A ring is evenly spaced, and goes wherever the rest of the cloud does.
     elsewhere = np.sort(np.arctan2(cloud.sample[1], cloud.sample[0]))
     before, after = np.searchsorted(bearings, [elsewhere - step, elsewhere + step])
-    is_ring = min((np.abs(gaps - step) < step / 5).mean(), (after > before).mean()) > MOSTLY
-    return SLACK * step if is_ring else 0.0
+    even = gaps[np.abs(gaps - step) < step / 5]
+    if min(len(even) / len(gaps), float((after > before).mean())) < MOSTLY:
+        return 0.0
+    # As wide as nearly every gap, so that jitter leaves no bin empty, and few hold two rays.
+    return min(float(even[len(even) * 98 // 100]), MOST_SLACK * step)
 
 
 def _scattered_step(sample: Floats, points: float) -> float:
