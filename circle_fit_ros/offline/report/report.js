@@ -27,6 +27,7 @@ class Plot {
     this.top = +svg.dataset.top;
     this.scale = +svg.dataset.scale;
     this.labels = [...svg.querySelectorAll(".label")].map((label) => ({
+      label,
       x: +label.getAttribute("x"),
       y: +label.getAttribute("y"),
     }));
@@ -77,7 +78,10 @@ class Plot {
     this.svg.style.fontSize = `${0.022 * side}px`;
     this.button.hidden = !zoomed;
     const inView = ({ x, y }) => x > left && x < left + side && y > top && y < top + side;
-    this.svg.classList.toggle("crowded", this.labels.filter(inView).length > MOST_LABELS);
+    const labels = this.labels.filter(inView);
+    this.shown?.forEach(({ label }) => label.classList.remove("shown"));
+    this.shown = labels.length > MOST_LABELS ? [] : labels;
+    this.shown.forEach(({ label }) => label.classList.add("shown"));
     this.drawGrid(left, top, side);
   }
 
