@@ -13,7 +13,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent
-FROM_PIP = ("circle_fit", "matplotlib", "mcap", "pytransform3d", "rosbags")
+BAG_EXTRA = ("jinja2", "lz4", "orjson", "rosbags", "ruamel", "tqdm")
+FROM_PIP = (*BAG_EXTRA, "circle_fit", "matplotlib", "mcap", "pytransform3d")
 
 
 class SkipWhatNeedsPip:

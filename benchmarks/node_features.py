@@ -34,7 +34,7 @@ from circle_fit_ros.ros.simulated_lidar import link, point_cloud
 from circle_fit_ros.simulation import CLOUD_SENSORS
 from scripts.live import Network
 
-WARM_UP, SECONDS = 1.5, 4.0
+WARM_UP, SECONDS = 2.5, 4.0
 MOVING = {"target_frame": "odom", "track": True}
 
 

@@ -9,7 +9,7 @@ LINE_HEIGHT = 0.08  # m
 LETTER_WIDTH = 0.5 * LINE_HEIGHT  # on average, in RViz's font
 GAP = 0.03  # m between a thing and its label
 LIFT = 0.2  # m above the scan plane, to clear the cylinders
-MOST_ARRANGED = 64  # labels; arranging them takes time by the square of their number
+MOST_BOXES = 128  # things and labels; arranging them takes time by the square of their number
 # In order of preference. If none is clear, the last is taken.
 SIDES = (1, 0), (-1, 0), (0, 1), (0, -1), (-1, 1), (-1, -1), (1, -1), (1, 1)
 
@@ -32,17 +32,17 @@ class Label(NamedTuple):
     radius: float
 
 
-def draw_labels(canvas: Canvas, labels: Sequence[Label]) -> None:
-    """Put each label on the first side of its thing where it covers no other thing or label."""
-    arranged = len(labels) <= MOST_ARRANGED
-    taken: list[Box] = [(x, y, radius, radius) for _, _, x, y, _, radius in labels if arranged]
+def draw_labels(canvas: Canvas, labels: Sequence[Label], taken: list[Box]) -> None:
+    """Put each label on the first side of its thing that is clear. Adds both to `taken`."""
+    if arranged := len(taken) + 2 * len(labels) <= MOST_BOXES:
+        taken += [(x, y, radius, radius) for _, _, x, y, _, radius in labels]
     for text, style, x, y, z, radius in labels:
         lines = text.split("\n")
         wide, high = LETTER_WIDTH * max(map(len, lines)) / 2, LINE_HEIGHT * len(lines) / 2
         across, up = radius + GAP + wide, radius + GAP + high
         for right, above in SIDES:
             place = x + right * across, y + above * up
-            if is_clear(*place, wide, high, taken):
+            if not arranged or is_clear(*place, wide, high, taken):
                 break
         if arranged:
             taken.append((*place, wide, high))

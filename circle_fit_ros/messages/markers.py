@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from circle_fit_ros.messages.canvas import ARROW, CYLINDER, LINE_STRIP, SPHERE_LIST, Style
-from circle_fit_ros.messages.labels import Label, draw_labels, text_style
+from circle_fit_ros.messages.labels import Label, text_style
 from circle_fit_ros.messages.parts import Lookup, set_yaw
 from circle_fit_ros.messages.picture import PictureBuilder
 from circle_fit_ros.messages.sectors import Sector, sector_of
@@ -43,15 +43,13 @@ class MarkerBuilder(PictureBuilder):
         # Tracks cover their whole frame, whichever sector brought them up to date.
         return sector_of(result) if result.tracked is None else Sector(result.frame, 0, math.pi)
 
-    def _draw(self, result: "Result") -> None:
-        if (tracks := result.tracks) is None:
-            labels = [
-                self._draw_body(each, CIRCLE, f"r={each.radius:.3f}\np={each.probability:.2f}")
-                for each in result.circles
-            ]
-        else:
-            labels = self._draw_tracks(tracks, result.stamp)
-        draw_labels(self._canvas, labels)
+    def _draw(self, result: "Result") -> list[Label]:
+        if (tracks := result.tracks) is not None:
+            return self._draw_tracks(tracks, result.stamp)
+        return [
+            self._draw_body(each, CIRCLE, f"r={each.radius:.3f}\np={each.probability:.2f}")
+            for each in result.circles
+        ]
 
     def _draw_tracks(self, tracks: "list[Circle]", stamp: int) -> list[Label]:
         """Those long out of view become dots in one marker, which costs far less."""

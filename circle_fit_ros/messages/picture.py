@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 from circle_fit_ros.messages.canvas import Canvas
+from circle_fit_ros.messages.labels import Box, Label, draw_labels
 from circle_fit_ros.messages.parts import Lookup
 from circle_fit_ros.messages.sectors import Sector, Sectors, sector_of
 
@@ -23,11 +24,15 @@ class PictureBuilder(ABC):
     def add(self, result: "Result") -> None:
         self._sectors.update(result, self._sector(result))
 
-    def draw(self, lasting: bool = False) -> Any:
-        """The MarkerArray that replaces the last one. If `lasting`, it stays until then."""
+    def draw(self, lasting: bool = False, taken: dict[str, list[Box]] | None = None) -> Any:
+        """The MarkerArray that replaces the last one. If `lasting`, it stays until then.
+
+        Pictures that share `taken`, the space in use in each frame, keep their labels apart.
+        """
+        taken = {} if taken is None else taken
         for result in self._sectors.current():
             self._canvas.place(result.stamp, result.frame)
-            self._draw(result)
+            draw_labels(self._canvas, self._draw(result), taken.setdefault(result.frame, []))
         lifetime = max(SHORTEST_LIFETIME, 1e-9 * self._sectors.patience)
         return self._canvas.finish(0 if lasting else lifetime)
 
@@ -44,5 +49,5 @@ class PictureBuilder(ABC):
         return sector_of(result)
 
     @abstractmethod
-    def _draw(self, result: "Result") -> None:
-        """Put one result on the canvas, in the result's frame."""
+    def _draw(self, result: "Result") -> list[Label]:
+        """Put one result on the canvas, in the result's frame. Returns the labels that it wants."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from circle_fit_ros.messages.circles import CircleBuilder
+from circle_fit_ros.messages.labels import Box
 from circle_fit_ros.messages.landmarks import draw_map
 from circle_fit_ros.messages.markers import MarkerBuilder
 from circle_fit_ros.messages.parts import Lookup
@@ -71,10 +72,11 @@ class Publications:
 
     def draw(self) -> None:
         """Publish the pictures that have changed. One call serves a whole burst of scans."""
+        taken: dict[str, list[Box]] = {}
         for topic, picture in self._pictures.items():
             if topic in self._undrawn:
                 self._undrawn.remove(topic)
-                self._publish(topic, picture.draw(self.lasting))
+                self._publish(topic, picture.draw(self.lasting, taken))
 
     def erase(self) -> None:
         self._undrawn.clear()

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     sector: Sector
     result: "Result"
     time: int
-    count: int
+    scans: int
     patience: float
 
 
@@ -74,4 +74,4 @@ class Sectors:
         return [entry.result for entry in entries if self._is_current(entry)]
 
     def _is_current(self, entry: Entry) -> bool:
-        return self._time - entry.time <= entry.patience and self._count - entry.count <= MAX_SCANS
+        return self._time - entry.time <= entry.patience and self._count - entry.scans <= MAX_SCANS

@@ -23,7 +23,7 @@ MOST_NAMED = 3  # faults in one message, or sensors' timings in one status
 LEVELS = {"tracking": OK, "searching": WARN, "coasting": WARN, "lost": ERROR}
 REMEDIES = {
     QUEUE_FULL: "the node cannot keep up, so the oldest give way",
-    LOST_IN_TRANSIT: "they never arrived; if the driver is reliable, ask for that in qos_overrides",
+    LOST_IN_TRANSIT: "they never arrived. If this goes on, set the driver's QoS to reliable",
 }
 
 

@@ -13,6 +13,7 @@ from rclpy.subscription import Subscription, SubscriptionEventCallbacks
 from sensor_msgs.msg import LaserScan, PointCloud2
 
 from circle_fit_ros.config import Config
+from circle_fit_ros.ros.spinner import drain
 
 OVERRIDABLE = [
     QoSPolicyKind.HISTORY,
@@ -20,6 +21,7 @@ OVERRIDABLE = [
     QoSPolicyKind.RELIABILITY,
     QoSPolicyKind.DURABILITY,
 ]
+RELIABLE, BEST_EFFORT = ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT
 QUEUE_FULL, LOST_IN_TRANSIT = "input queue", "middleware"  # the limits, as diagnostics name them
 
 
@@ -62,8 +64,9 @@ class Feed:
         self.heard = 0
         self.dropped: Counter[str] = Counter()
         self.queue: deque[Any] = deque()
-        # Best effort hears reliable drivers too.
-        qos = QoSProfile(depth=kind.depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self._node = node
+        self._heard_before = 0
+        qos = QoSProfile(depth=kind.depth, reliability=BEST_EFFORT)  # hears reliable drivers too
         self.subscription = subscribe(
             node, kind.message_type, name, self._hear, qos, message_lost=self._count_lost
         )
@@ -72,12 +75,36 @@ class Feed:
         if chosen.history == HistoryPolicy.KEEP_ALL:
             self._backlog = math.inf
 
+    def adapt(self) -> None:
+        """Call now and then. Turns reliable where best effort loses messages and drivers allow it.
+
+        A large cloud goes in pieces, and best effort loses it with any one of them. A change may
+        lose a message too, so a topic that is doing well stays as it is.
+        """
+        node, qos = self._node, copy(self.subscription.qos_profile)
+        idle, self._heard_before = self.heard == self._heard_before, self.heard
+        at_risk = self.dropped[LOST_IN_TRANSIT] or (idle and self.kind is CLOUDS)
+        stated = f"qos_overrides.{self.topic}.subscription.reliability" in node._parameter_overrides
+        if stated or not (at_risk or qos.reliability == RELIABLE):
+            return
+        publishers = node.get_publishers_info_by_topic(self.topic)
+        offered = {publisher.qos_profile.reliability for publisher in publishers}
+        wanted = RELIABLE if offered == {RELIABLE} else BEST_EFFORT
+        if wanted != qos.reliability:
+            qos.reliability = wanted
+            drain(self.subscription)
+            node.destroy_subscription(self.subscription)
+            events = SubscriptionEventCallbacks(message_lost=self._count_lost)
+            self.subscription = node.create_subscription(
+                self.kind.message_type, self.name, self._hear, qos, event_callbacks=events
+            )
+
     def take(self) -> Any:
         """The oldest message, once those past the backlog have given way to bound the delay."""
         if len(self.queue) > self._backlog:
             frames = len({message.header.frame_id for message in self.queue})
-            # A scanner's layers come in a burst. There is room for two of those.
-            for _ in range(len(self.queue) - int(self._backlog) - 2 * (frames - 1)):
+            # A scanner's layers come in a burst. There is room for three of those.
+            for _ in range(len(self.queue) - int(self._backlog) - 3 * (frames - 1)):
                 self.queue.popleft()
                 self.dropped[QUEUE_FULL] += 1
         return self.queue.popleft()

@@ -121,6 +121,8 @@ class CircleFitNode(Node):  # type: ignore[misc]
     def _on_tick(self) -> None:
         self._take_transforms()
         self._read_clock()
+        for feed in self._inputs.feeds:
+            feed.adapt()
         self._diagnostics.report()
 
     def _read_clock(self) -> None:

@@ -33,6 +33,8 @@ def replay(context: LaunchContext, with_node: bool) -> list[Action]:
     bag = Path(given["bag"]).expanduser()
     topics = read_topics(bag)
     actions = choose_input(given, topics)
+    if topics and not with_node and full_name(given, "circles") not in topics:
+        raise ValueError(f"{bag} holds no circles. replay.launch.py finds them as it plays")
     shown = not with_node or is_set(context, "rviz")
 
     options = ["--rate", given["rate"], *["--loop"] * is_set(context, "loop")]

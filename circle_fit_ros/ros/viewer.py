@@ -17,7 +17,7 @@ from launch_ros.actions import Node
 from circle_fit_ros.ros.launching import CONFIG, detector, is_set, later
 from circle_fit_ros.ros.log import FIRST_RESULT
 
-PATIENCE = 10.0  # s that RViz waits for the first result
+PATIENCE = 15.0  # s that RViz waits for the first result: the node's start, on a slow machine
 FRAME = r"/?([^\s\x1b]+)"  # \x1b ends the log's colour
 FRAMES = re.compile(FIRST_RESULT.format(sensor=FRAME, fixed=FRAME))
 

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from circle_fit_ros import Config
+from circle_fit_ros.messages.rejections import COLORS
 from scripts.parameters import ROOT, generated
 
 
@@ -34,6 +35,13 @@ def test_rviz_hears_best_effort_drivers_and_what_the_node_publishes():
         "pose": "Reliable",
         "detected_dock_pose": "Reliable",
     }
+
+
+def test_the_manual_names_each_reason_s_colour():
+    manual = (ROOT / "docs/node.md").read_text("utf-8")
+    assert [
+        reason for reason, color in COLORS.items() if f"| {color} | {reason} |" not in manual
+    ] == []
 
 
 def imports(*patterns):

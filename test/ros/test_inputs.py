@@ -78,6 +78,19 @@ def test_clouds_give_their_poles_and_the_unused_scan_topic_is_no_fault(qos):
     assert_shows(rig.circles[-1], POSTS)
 
 
+def test_it_listens_reliably_to_clouds_only_while_their_drivers_are_reliable():
+    with Rig(cloud_topics=["points"]) as rig:
+
+        def listening():
+            endpoints = rig.node.get_subscriptions_info_by_topic("/points")
+            return [endpoint.qos_profile.reliability.name for endpoint in endpoints]
+
+        rig.publisher(PointCloud2, "points", 10)
+        rig.wait(lambda: listening() == ["RELIABLE"])
+        rig.publisher(PointCloud2, "points", qos_profile_sensor_data)
+        rig.wait(lambda: listening() == ["BEST_EFFORT"])
+
+
 def test_bursts_of_128_frame_ids_lose_nothing_and_are_drawn_together():
     scan = scan_at(1, sensor="ld19")
     with Rig(scan_qos=400) as rig:

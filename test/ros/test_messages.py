@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -163,7 +164,9 @@ def test_labels_cover_neither_their_neighbours_nor_each_other():
 
 
 def rejection(reason, points, probability=0.0):
-    return Rejection(reason, np.array(points), ("blocked", "blocked"), probability=probability)
+    circle = SimpleNamespace(probability=probability)
+    ends, beams = ("blocked", "blocked"), np.arange(len(points))
+    return Rejection(reason, np.array(points), ends, beams, circle, "")
 
 
 def test_rejections_are_coloured_by_reason_and_only_near_misses_are_labelled():
