@@ -1,5 +1,6 @@
 """The output bag: the scans and transforms, with what the node would have published."""
 
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +28,9 @@ from circle_fit_ros.pipeline import Pipeline, Result
 
 _PICTURES = "circles/markers"
 _CIRCLE_ARRAY = "circle_fit_msgs/msg/CircleArray"
-_PICTURE_PERIOD = 20_000_000  # ns; the results of a burst of scans share one picture
+_BURST = 20_000_000  # ns; the results of a burst of scans share one picture
+# ns; a picture of tracks costs ten times a scan's detection, and the eye needs no more of them.
+_TRACK_PICTURE_PERIOD = 80_000_000
 _LATCHED = ("/tf_static", "/circles/map")
 _UNSET = QosTime(0, 0)
 # Listeners ask for transient local, and may join after several nodes' transforms were played.
@@ -71,11 +74,12 @@ class BagWriter:
         self._results = Publications(constructor, self._publish, _PICTURES.__eq__, lasting=True)
         self._tracks = cdr.TrackArrays()
         self._time = 0
-        self._undrawn: int | None = None  # The time of the first result that is in no picture yet.
+        self._undrawn: int | None = None  # The time of the result that calls for a new picture.
+        self._drawn = -math.inf  # That of the last picture.
 
     def copy(self, time: int, kind: Kind, topic: str, message: Any) -> None:
         """Write an input, without the leading slashes of ROS 1's frames, which tf2 refuses."""
-        if self._undrawn is not None and abs(time - self._undrawn) >= _PICTURE_PERIOD:
+        if self._undrawn is not None and abs(time - self._undrawn) >= _BURST:
             self._draw()
         self._time = time
         if not self._connections and self._pipeline.landmarks:
@@ -107,12 +111,12 @@ class BagWriter:
         self._results.add(result, self._pipeline.config)
         if result.tracked:
             self._write("circles/tracked", _CIRCLE_ARRAY, self._tracks.after(result))
-        if self._undrawn is None:
-            self._undrawn = self._time
+        too_soon = result.tracked and abs(self._time - self._drawn) < _TRACK_PICTURE_PERIOD
+        if self._undrawn is None and not too_soon:
+            self._undrawn = self._drawn = self._time
 
     def finish(self, damage: str) -> None:
-        if self._undrawn is not None:
-            self._draw()
+        self._draw()
         if damage:
             self._writer.set_custom_data("partial", damage)
         self._writer.close()
