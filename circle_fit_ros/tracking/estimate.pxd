@@ -8,7 +8,7 @@ cdef double POSE_JITTER
 
 @cython.final
 cdef class Estimate(Gaussian):
-    cdef double blur
+    cdef double blur, lever
     @cython.locals(twin=Estimate)
     cpdef Estimate copy(self)
     cdef double trace(self) noexcept
@@ -16,6 +16,7 @@ cdef class Estimate(Gaussian):
     cdef void pad(self, double variance) noexcept
     cdef void map(self, double a, double b, double c, double d) noexcept
     cdef Estimate carried(self, Pose shift)
+    cdef Estimate deflated(self, double swelling)
     cdef double radius_misfit(self, Estimate other) noexcept
     cdef void assume_radius(self, double radius, double variance) noexcept
     cdef void blend(self, Estimate other, double share)

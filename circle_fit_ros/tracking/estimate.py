@@ -17,14 +17,18 @@ POSE_JITTER = 0.01  # m that a still object may seem to move, since TF has no co
 
 
 class Estimate(Gaussian):
-    """A Gaussian whose `blur` is the share of its covariance due to motion during a sweep."""
+    """A Gaussian whose `blur` is the share of its covariance due to motion during a sweep.
+
+    `lever` is how much the radius grows for each radian by which the beam swells an outline.
+    """
 
     blur: float
+    lever: float
 
     def copy(self) -> Estimate:
         twin = Estimate.__new__(Estimate)
         twin.assign(self)
-        twin.blur = self.blur
+        twin.blur, twin.lever = self.blur, self.lever
         return twin
 
     def trace(self) -> float:
@@ -57,6 +61,12 @@ class Estimate(Gaussian):
         moved.map(cosine, -sine, sine, cosine)
         return moved
 
+    def deflated(self, swelling: float) -> Estimate:
+        """The same without what a swelling of that many radians adds."""
+        slimmer = self.copy()
+        slimmer.assume_radius(max(self.radius - swelling * self.lever, self.radius / 3), self.rr)
+        return slimmer
+
     def radius_misfit(self, other: Estimate) -> float:
         """The chi-square of their radii. Legs and trunks are not quite round, so theirs vary."""
         variance = self.rr + other.rr + (0.01 + 0.1 * self.radius) ** 2
@@ -75,6 +85,8 @@ class Estimate(Gaussian):
         """Covariance intersection, which holds however the two errors are correlated."""
         mine, theirs = (1 - share) * other.trace(), share * self.trace()
         self.blur += theirs / (mine + theirs) * (other.blur - self.blur)
+        mine, theirs = (1 - share) * other.rr, share * self.rr
+        self.lever += theirs / (mine + theirs) * (other.lever - self.lever)
         self.fuse(other, 1 - share, share)
 
 

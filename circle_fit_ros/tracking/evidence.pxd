@@ -1,11 +1,12 @@
 cimport cython
 
 from circle_fit_ros.detection.results cimport Detection
+from circle_fit_ros.tracking.estimate cimport Estimate
 from circle_fit_ros.tracking.outline cimport Outline
 from circle_fit_ros.tracking.view cimport View
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double SUREST, SHARED_BY_VIEWS, MISS_LOG_ODDS, MISS_WEIGHT, SIDES
+cdef double SUREST, SHARED_BY_VIEWS, MISS_LOG_ODDS, MISS_WEIGHT, SIDES, PARTIAL_SAY, STRAY_WIDTH
 cdef Py_ssize_t MAX_VIEWS
 
 @cython.final
@@ -17,7 +18,7 @@ cdef class Evidence:
     cdef double log_odds, turned, lesson, lesson_precision
     cdef Py_ssize_t widths, fitted, sides
     cdef unsigned long long sides_seen
-    cdef void see(self, Detection detection, Viewer viewer, double x, double y, bint still)
+    cdef void see(self, Detection detection, Viewer viewer, Estimate place, bint clear, bint still)
     cdef void miss(self, Viewer viewer, double x, double y, double beams)
     @cython.locals(view=View, weakest=View, side=cython.ulonglong, number=int)
     cdef void look_from(self, Viewer viewer, double direction, double distance)

@@ -5,19 +5,22 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import atan2, exp, hypot, isfinite, log, pi, remainder
+    from math import atan2, exp, fabs, hypot, isfinite, log, pi, remainder, sqrt
 
     from circle_fit_ros.detection.results import Detection
+    from circle_fit_ros.tracking.estimate import Estimate
     from circle_fit_ros.tracking.outline import Outline
     from circle_fit_ros.tracking.view import View
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.libc.math import atan2, exp, hypot, isfinite, log, pi, remainder
+    from cython.cimports.libc.math import atan2, exp, fabs, hypot, isfinite, log, pi, remainder, sqrt
 
 SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
 SHARED_BY_VIEWS = 0.7  # of what misleads the detector about a face, such as its gloss
 MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful circle
 MISS_WEIGHT = 1.0 / 3  # of such a scan against a detection, since a fit can fail by chance
+PARTIAL_SAY = 0.05  # of a face that is partly hidden, whose low odds only mean that little shows
+STRAY_WIDTH = 0.25  # of the radius, more than a square or an oval differs from its mean
 MAX_VIEWS = 48
 SIDES = 36.0  # into which the directions around an object are counted
 
@@ -38,13 +41,20 @@ class Evidence:
         self.sides_seen = 0  # a bit for each
         self.taught: Viewer | None = None
 
-    def see(self, detection: Detection, viewer: Viewer, x: float, y: float, still: bool) -> None:
-        """Takes in a detection of the object at (x, y). A mover may turn, so its width is moot."""
-        direction = atan2(viewer.y - y, viewer.x - x) - self.turned
+    def see(
+        self, detection: Detection, viewer: Viewer, place: Estimate, clear: bool, still: bool
+    ) -> None:
+        """Takes in a detection of the object. A mover may turn, so its width says nothing."""
+        direction = atan2(viewer.y - place.y, viewer.x - place.x) - self.turned
         distance = hypot(detection.x, detection.y)
         self.look_from(viewer, direction, distance)
-        self.view.add_face(log_odds_of(detection.probability), detection.beam_count, 1)
-        if still and isfinite(detection.var_half_width + detection.half_width):
+        # A width that is far off is that of a fragment, or of two things together.
+        excess = detection.half_width - viewer.swelling * distance - place.radius
+        allowed = STRAY_WIDTH * place.radius + 3 * sqrt(detection.var_half_width + place.rr)
+        whole = clear and isfinite(allowed) and fabs(excess) < allowed
+        log_odds = log_odds_of(detection.probability)
+        self.view.add_face(log_odds, detection.beam_count, 1 if whole else PARTIAL_SAY, 1)
+        if still and whole:
             self.view.add_width(detection, direction, distance)
             self.widths += 1
             # One more width seldom matters, so the fits thin out as the widths add up.
@@ -58,7 +68,7 @@ class Evidence:
         """Takes in a scan whose beams struck the object in plain view, and found no circle."""
         direction = atan2(viewer.y - y, viewer.x - x) - self.turned
         self.look_from(viewer, direction, hypot(viewer.x - x, viewer.y - y))
-        self.view.add_face(MISS_LOG_ODDS, beams, MISS_WEIGHT)
+        self.view.add_face(MISS_LOG_ODDS, beams, 1, MISS_WEIGHT)
         self.weigh()
 
     def look_from(self, viewer: Viewer, direction: float, distance: float) -> None:

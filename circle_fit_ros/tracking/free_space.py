@@ -25,6 +25,7 @@ OUTSIDE, HIDDEN, STRUCK, PASSED, SILENT = 0, 1, 2, 3, 4
 BEARINGS = 1024  # a power of two, so that a mask wraps them
 CLEARANCE = 0.05  # m from a face, beyond any range noise
 SOLID = 0.85  # of the radius; beams farther out graze, and may miss
+FLANK = 1.1  # radii from the centre, where beams miss the circle
 OWN_BODY = 0.5  # of a distance; a bearing that only ever returned from nearer may be blocked
 
 
@@ -127,15 +128,21 @@ class FreeSpace:
             return PASSED
         return SILENT if silent > unknown and not blocked + passed else HIDDEN
 
-    def has_backdrop(self, x: float, y: float, radius: float) -> bool:
-        """Whether beams return on both sides of a circle in the scan's frame."""
-        middle = int(self.beam_toward(x, y) + 0.5)
-        flank = int(min(1.5 * radius / hypot(x, y), 1.0) / self.spacing) + 2
+    def flanks(self, x: float, y: float, radius: float) -> tuple[bool, bool]:
+        """For a circle in the scan's frame: whether beams return on both sides of it, and whether
+        nothing on either side is as near as it is.
+        """
+        middle, distance = int(self.beam_toward(x, y) + 0.5), hypot(x, y)
+        edge = int(min(FLANK * radius / distance, 1.0) / self.spacing) + 2
+        backed = clear = True
         for side in range(-1, 2, 2):
-            answered = 0
-            for step in range(3):  # any one may drop out
-                beam = self.wrapped(middle + side * (flank + step))
-                answered += beam < 0 or self.scan.is_return(self.scan.values[beam])
-            if not answered:
-                return False
-        return True
+            answered = beside = 0
+            for step in range(3):  # any one may drop out, or be a mixed return
+                beam = self.wrapped(middle + side * (edge + step))
+                if beam < 0:
+                    answered += 1
+                elif self.scan.is_return(self.scan.values[beam]):
+                    answered += 1
+                    beside += self.scan.values[beam] < distance + radius / 2
+            backed, clear = backed and answered > 0, clear and beside < 2
+        return backed, clear

@@ -13,6 +13,7 @@ cdef class Fusion:
     cdef void add(self, Estimate seen, double view_x, double view_y)
     cdef void begin_view(self, double view_x, double view_y)
     cdef void move_to(self, Estimate seen, double view_x, double view_y)
+    cdef void deflate(self, double swelling)
     cdef void carry(self, Pose shift)
 
 cdef double share_left(Estimate mean, double shared, double count) noexcept

@@ -81,6 +81,12 @@ class Fusion:
         self.past_views = self.past_sharpness = self.past_squares = 0.0
         self.view_x, self.view_y = view_x, view_y
 
+    def deflate(self, swelling: float) -> None:
+        """Takes out that much more swelling, in radians."""
+        self.estimate, self.mean = self.estimate.deflated(swelling), self.mean.deflated(swelling)
+        self.present = self.present.deflated(swelling)
+        self.past = None if self.past is None else self.past.deflated(swelling)
+
     def carry(self, shift: Pose) -> None:
         """Moves it all with the frame."""
         self.estimate, self.mean = self.estimate.carried(shift), self.mean.carried(shift)

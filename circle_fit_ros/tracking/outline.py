@@ -20,8 +20,8 @@ else:
     from cython.cimports.libc.math import cos, exp, hypot, log, pi, sin
 
 # How far a view's half width strays from the shape's, by bark or dents: a share, and metres.
-ROUGHNESS, LEAST_ROUGHNESS = 0.02, 0.0007
-OWN_SWELLING = 0.001  # rad by which an object's outline swells more or less than others do
+ROUGHNESS, LEAST_ROUGHNESS = 0.025, 0.0007
+OWN_SWELLING = 0.0015  # rad by which an object's outline swells more or less than others do
 # The terms' sizes, as shares of the mean half width.
 OVALITY = 0.06  # axes of about 1.2 to 1
 OBLONGNESS = 0.35  # a board or a beam
@@ -82,7 +82,9 @@ class Outline:
         self.log_odds, self.oval = log(round_ / other), oval / round_
 
     def measure(self, size: float) -> None:
-        self.radius, self.variance = size + OVAL.value(terms.MEAN), OVAL.variance(terms.MEAN)
+        self.radius = size + OVAL.value(terms.MEAN)
+        # An outline passes over the furrows of bark from every side, so that does not average out.
+        self.variance = OVAL.variance(terms.MEAN) + (ROUGHNESS * size) ** 2 + LEAST_ROUGHNESS**2
         self.ovality = hypot(OVAL.value(terms.OVAL_COS), OVAL.value(terms.OVAL_SIN))
         # What the widths alone say of the slope: the posterior, less the prior.
         variance = OVAL.variance(terms.SLOPE)

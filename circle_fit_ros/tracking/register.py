@@ -205,7 +205,7 @@ def is_placed(track: Track, time: int) -> bool:
 
 
 def landmark_of(track: Track) -> Landmark:
-    place, evidence = track.place, track.evidence
+    place, evidence = track.refreshed(), track.evidence
     ovality = evidence.outline.ovality if evidence.outline.oval > 0.5 else 0.0
     return Landmark(
         track.id, place.x, place.y, track.last.z, place.radius,

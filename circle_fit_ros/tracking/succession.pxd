@@ -4,6 +4,7 @@ from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double STRIDE, PACE, LONGEST_DASH, FARTHEST_DASH, BESIDE
+cdef Py_ssize_t SIDES_KNOWN
 
 @cython.locals(old=Track, best=Track, least=double)
 cdef Track predecessor(Track young, list candidates, Viewer viewer, bint fixed)

@@ -24,6 +24,7 @@ else:
 # An object that is lost may turn up a stride away (m), plus a walking pace (m/s) for the time.
 STRIDE, PACE = 0.3, 1.2
 LONGEST_DASH, FARTHEST_DASH = 1.5, 1.5  # seconds and m
+SIDES_KNOWN = 4
 BESIDE = 0.3  # m between two faces, within which a hidden landmark is likelier misplaced than not
 
 
@@ -54,8 +55,10 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
     drifted = apart / (3 * sqrt(old.looseness(viewer.travel) + SLACK**2))
     if drifted < remote and not vacant:
         verdict = viewer.space.look_at(old.place, old.last.z, SLACK, 0)
-        beside = verdict != STRUCK and apart < 2 * old.place.radius + BESIDE
-        vacant = beside or verdict in (PASSED, SILENT) or apart < 2 * old.place.radius
+        # A neighbour of a landmark that was seen from several sides would have been seen too.
+        lone = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
+        overlaps = apart < 2 * old.place.radius
+        vacant = overlaps or verdict in (PASSED, SILENT) or (lone and verdict != STRUCK)
     return min(drifted, remote) if vacant else remote
 
 
@@ -69,5 +72,6 @@ def inherit(young: Track, old: Track) -> None:
         dx, dy = young.place.x - old.place.x, young.place.y - old.place.y
         old.fusion.carry(turn_about(0, 0, 0, dx, dy))
         young.fusion, young.loose = old.fusion, (young.place.xx + young.place.yy) / 2
+        young.swelling = old.swelling
         young.find_place()
     old.id = 0

@@ -10,7 +10,7 @@ from circle_fit_ros.tracking.sighting cimport Sighting
 from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double CONFIRMING_TIME, UNEVENNESS, MOUNTING_ERROR, LOOSEST, STRAY, SETTLING_TIME
-cdef double CREEP, LAG_GAIN, REAL_LAG, SLACK, SWERVE, GATE, FARTHEST_JUMP
+cdef double CREEP, USUAL_SURPRISE, LAG_GAIN, REAL_LAG, SLACK, SWERVE, GATE, FARTHEST_JUMP
 cdef long HITS_TO_CONFIRM, STRAYS_TO_MOVE
 
 @cython.final
@@ -18,7 +18,7 @@ cdef class Track:
     cdef long long id, first_seen, born, time, rest_time, shared_time, ended_at
     cdef long hits, strays
     cdef bint seen, moving, confirmed, believed, ended, refused
-    cdef double lag_x, lag_y, slack, loose, travel
+    cdef double lag_x, lag_y, slack, loose, travel, swelling
     cdef object cell
     cdef Sighting last
     cdef Estimate first, place, predicted, rest, home
@@ -37,12 +37,14 @@ cdef class Track:
     cdef double reach(self, double variance) noexcept
     cdef double affinity(self, Estimate seen) noexcept
     cdef Estimate steadied(self, Estimate seen)
+    cdef Estimate tempered(self, Estimate seen)
+    cdef void deflate(self)
     cdef void update(self, Sighting sighting, Estimate seen, Viewer viewer)
     cdef void follow_creep(self, Estimate seen, double seconds)
     cdef void allow_for_drift(self, Estimate seen, double travel)
     cdef double straying(self, Estimate rest, Estimate seen, double looseness) noexcept
     cdef void judge_motion(self, Estimate seen, long long time)
-    @cython.locals(place=Estimate)
     cdef void find_place(self)
+    cdef Estimate refreshed(self)
     cdef void carry(self, Pose shift)
     cdef object publish(self, long long time)

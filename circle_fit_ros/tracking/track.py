@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
-    from math import hypot, log, sqrt
+    from math import fabs, hypot, log, sqrt
 
     from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.estimate import POSE_JITTER, Estimate, mahalanobis
@@ -21,13 +21,14 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.tracking.estimate import POSE_JITTER, mahalanobis
     from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT, angle_of, turn_about
-    from cython.cimports.libc.math import hypot, log, sqrt
+    from cython.cimports.libc.math import fabs, hypot, log, sqrt
 
 HITS_TO_CONFIRM = 3
 CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
 UNEVENNESS = 0.06  # of the radius, by which the centre of a trunk or leg varies with the view
 MOUNTING_ERROR = 0.03  # m by which two sensors may disagree on a place
 LOOSEST = 0.3  # m, the most drift that is allowed for, as a standard deviation
+USUAL_SURPRISE = 4.0  # chi-square of a radius: two standard deviations
 STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 STRAYS_TO_MOVE = 2  # in a row; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
@@ -56,6 +57,7 @@ class Track:
         self.shared_time = self.ended_at = 0
         self.moving = self.confirmed = self.believed = self.ended = self.refused = False
         self.lag_x = self.lag_y = self.slack = self.loose = 0.0
+        self.swelling = viewer.swelling
         self.travel, self.last, self.seen = viewer.travel, sighting, True
         self.cell: tuple[float, float] | None = None
         self.first = self.place = self.predicted = self.rest = seen
@@ -63,8 +65,8 @@ class Track:
         self.fusion = Fusion(seen, viewer.x - seen.x, viewer.y - seen.y)
         self.motion = Motion(seen.x, seen.y, (seen.xx + seen.yy) / 2)
         self.evidence, self.presence = Evidence(), Presence(viewer)
-        self.evidence.see(sighting.detection, viewer, seen.x, seen.y, True)
         self.presence.see(sighting.detection, viewer)
+        self.evidence.see(sighting.detection, viewer, seen, self.presence.clear, True)
 
     def age(self, time: int) -> float:
         """Seconds since it was last seen."""
@@ -132,8 +134,28 @@ class Track:
         steady.assume_radius(self.fusion.estimate.radius, seen.rr / min(self.hits, 4))
         return steady
 
+    def tempered(self, seen: Estimate) -> Estimate:
+        """A fit whose radius is far off, as of a fragment, is less sure than it claims."""
+        own = self.fusion.estimate
+        variance = own.rr + seen.rr + (UNEVENNESS * own.radius) ** 2
+        surprise = (seen.radius - own.radius) ** 2 / variance / USUAL_SURPRISE
+        if surprise < 1 or not self.confirmed:
+            return seen
+        seen = seen.copy()
+        seen.scale(surprise * surprise)
+        return seen
+
+    def deflate(self) -> None:
+        """Takes out of the earlier sightings what their sensor has since learnt of its beam."""
+        learnt = self.presence.viewer.swelling
+        if fabs(learnt - self.swelling) > 0:
+            self.fusion.deflate(learnt - self.swelling)
+            self.swelling = learnt
+
     def update(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
-        time, steady = viewer.time, self.steadied(seen)
+        time, seen = viewer.time, self.tempered(seen)
+        self.deflate()
+        steady = self.steadied(seen)
         if viewer is not self.presence.viewer:
             if not self.confirmed and self.age(time) < CONFIRMING_TIME:
                 self.hits += 1
@@ -157,8 +179,9 @@ class Track:
         if not self.moving:
             self.follow_creep(steady, self.age(time))
 
-        self.evidence.see(sighting.detection, viewer, fused.x, fused.y, not self.moving)
         self.presence.see(sighting.detection, viewer)
+        self.swelling = viewer.swelling
+        self.evidence.see(sighting.detection, viewer, fused, self.presence.clear, not self.moving)
         self.find_place()
         self.hits, self.seen = self.hits + 1, True
         self.last, self.time, self.travel = sighting, max(time, self.time), viewer.travel
@@ -208,7 +231,12 @@ class Track:
             self.home = None
 
     def find_place(self) -> None:
-        place, outline = self.fusion.estimate.copy(), self.evidence.outline
+        self.place = self.refreshed()
+
+    def refreshed(self) -> Estimate:
+        """Where it stands, by all that is known now."""
+        place = self.fusion.estimate.deflated(self.presence.viewer.swelling - self.swelling)
+        outline = self.evidence.outline
         # An oval's curvature is not its size, so its outline has the say.
         if outline.oval > 0.3 and outline.radius > 0 and not self.moving:
             share = (outline.oval - 0.3) / 0.7
@@ -216,7 +244,7 @@ class Track:
             variance = place.rr + share * (outline.variance - place.rr + (1 - share) * growth**2)
             place.assume_radius(place.radius + share * growth, variance)
         place.widen(self.lag_x, self.lag_y, 1)
-        self.place = place
+        return place
 
     def carry(self, shift: Pose) -> None:
         """Moves it with the frame, which is no motion of its own."""

@@ -23,7 +23,7 @@ class View:
 
     def __init__(self, viewer: object, direction: float, distance: float) -> None:
         self.viewer, self.first_direction, self.first_distance = viewer, direction, distance
-        self.looks = self.log_odds = self.beams = 0.0
+        self.looks = self.log_odds = self.clarity = 0.0
         self.widths = self.precision = self.half_width = self.distance = 0.0
         self.cos2 = self.sin2 = self.cos4 = self.sin4 = 0.0
 
@@ -33,11 +33,13 @@ class View:
         near, far = min(distance, self.first_distance), max(distance, self.first_distance)
         return viewer is self.viewer and turn < SAME_SIDE and far < SAME_DISTANCE * near
 
-    def add_face(self, log_odds: float, beams: float, weight: float) -> None:
-        """Takes in one scan's odds that the object is round."""
-        self.looks = min(self.looks + weight, MEMORY)
-        self.log_odds += weight / self.looks * (log_odds - self.log_odds)
-        self.beams += weight / self.looks * (min(beams, TELLING_BEAMS) - self.beams)
+    def add_face(self, log_odds: float, beams: float, share: float, looks: float) -> None:
+        """Takes in one scan's odds that the object is round, with that share of a full say."""
+        clarity = share * min(max(beams, 1.0), TELLING_BEAMS) ** 2
+        self.looks = min(self.looks + looks, MEMORY)
+        self.clarity += looks / self.looks * (clarity - self.clarity)
+        gain = min(looks * clarity / (self.looks * self.clarity), 1.0)
+        self.log_odds += gain * (log_odds - self.log_odds)
 
     def add_width(self, detection: Detection, direction: float, distance: float) -> None:
         """Takes in an outline, seen from that direction."""
@@ -55,7 +57,7 @@ class View:
 
     def say(self) -> float:
         """Its weight among views. A glimpse, or a face with few beams, has little say."""
-        return self.beams * self.beams * self.looks / (self.looks + 1)
+        return self.clarity * self.looks / (self.looks + 1)
 
     def width_variance(self) -> float:
         return (SHARED_IN_VIEW + (1 - SHARED_IN_VIEW) / self.widths) / self.precision

@@ -16,7 +16,7 @@ else:
     from cython.cimports.libc.math import hypot
 
 LONGEST_PERIOD = 10.0  # seconds between scans, which is assumed until a second one comes
-SWELLING_SPREAD = 0.002  # rad; lidars' beams are from 2 to 15 mrad wide
+SWELLING_SPREAD = 0.003  # rad; lidars' beams are from 2 to 15 mrad wide
 WIDEST_SWELLING = 0.02  # rad
 FINEST = 1e-4  # m; keeps the covariance of a noise-free or edge-on circle invertible
 
@@ -55,10 +55,8 @@ class Viewer:
         distance = hypot(detection.x, detection.y)
         self.farthest = max(self.farthest, distance)
         # The radius follows the outline as far as the outline made it.
-        share = min(seen.rr / max(detection.var_half_width, FINEST**2), 1.0)
-        excess = min(share * self.swelling * distance, seen.radius / 2)
-        seen.assume_radius(seen.radius - excess, seen.rr)
-        return seen
+        seen.lever = distance * min(seen.rr / max(detection.var_half_width, FINEST**2), 1.0)
+        return seen.deflated(self.swelling)
 
     def learn_swelling(self, swelling: float, precision: float) -> None:
         """Takes in what one object shows. A negative precision takes that back."""
