@@ -23,6 +23,7 @@ SPACING = 1.2  # m between the things of a row
 SPEED = 0.8  # m/s
 LEAD = 3.0  # m driven before the first thing and after the last
 NEAR = 0.15  # m, within which a landmark is of a thing
+KINDS = [kind for kind in things.ROUND_KINDS + things.DECOY_KINDS if kind != "legs"]
 LIDARS = "lds01", "rplidar", "ld19", "hokuyo", "sick"
 
 
@@ -53,14 +54,18 @@ def inventory(events: list[Event], config: Config = IN_ODOM) -> list[Landmark]:
     return pipeline.inventory()[1]
 
 
-def at(thing: Cylinder | Decoy, landmarks: Sequence[Landmark]) -> list[Landmark]:
-    return [each for each in landmarks if math.hypot(each.x - thing.x, each.y - thing.y) < NEAR]
+def at(thing: Cylinder | Decoy, landmarks: Sequence[Landmark], reach: float = NEAR) -> list[Landmark]:
+    return [each for each in landmarks if math.hypot(each.x - thing.x, each.y - thing.y) < reach]
+
+
+def hall(count: int) -> Scene:
+    return Scene(walls=box(SPACING * count / 4, 0, SPACING * count / 2 + 3 * LEAD, 7))
 
 
 def posts_scene(seed: int, count: int) -> Scene:
     """Cylinders and square posts of 8 to 20 cm, half of each, in a hall."""
     rng = np.random.default_rng(seed)
-    scene = Scene(walls=box(SPACING * count / 4, 0, SPACING * count / 2 + 3 * LEAD, 7))
+    scene = hall(count)
     for (x, y), is_round in zip(places(rng, count), rng.permutation(count) % 2, strict=True):
         width, yaw = rng.uniform((0.08, 0), (0.2, math.tau))
         scene += things.post(x, y, width / 2) if is_round else things.square_post(x, y, width, yaw)
@@ -109,6 +114,27 @@ def trunks(sensor: Sensor, seeds: range, count: int = 20) -> Trunks:
                 sigmas.append(found.sd_radius)
     total, inside = count * len(seeds), np.less(errors, 2 * np.array(sigmas)).mean()
     return Trunks(len(errors) / total, inside, np.median(errors), (rows - len(errors)) / total)
+
+
+def mixed_things(seed: int, count: int) -> list[tuple[str, Scene]]:
+    """Things of every still kind that the simulator has, in two rows."""
+    rng = np.random.default_rng(seed)
+    spots = [(x, 1.3 * y) for x, y in places(rng, count)]
+    kinds = [KINDS[index % len(KINDS)] for index in rng.permutation(count)]
+    return [(kind, things.random_thing(rng, kind, lambda _: spots.pop(0))) for kind in kinds]
+
+
+def clutter(sensor: Sensor, seeds: range, count: int = 22) -> dict[str, float]:
+    """For each kind of thing, the share that leaves a landmark, in a hall with all kinds."""
+    found: dict[str, list[bool]] = {kind: [] for kind in KINDS}
+    for seed in seeds:
+        parts = mixed_things(seed, count)
+        scene = sum((part for _, part in parts), hall(count))
+        listed = inventory(drive_past(sensor, scene, count, seed))
+        for kind, part in parts:
+            found[kind] += [bool(at(each, listed)) for each in part.cylinders]
+            found[kind] += [bool(at(each, listed, each.reach)) for each in part.decoys]
+    return {kind: float(np.mean(each)) for kind, each in found.items()}
 
 
 class Poles(NamedTuple):

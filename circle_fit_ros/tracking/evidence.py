@@ -19,7 +19,7 @@ SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
 SHARED_BY_VIEWS = 0.7  # of what misleads the detector about a face, such as its gloss
 MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful circle
 MISS_WEIGHT = 1.0 / 3  # of such a scan against a detection, since a fit can fail by chance
-PARTIAL_SAY = 0.05  # of a face that is partly hidden, whose low odds only mean that little shows
+PARTIAL_SAY = 0.3  # of a face that is partly hidden, whose low odds only mean that little shows
 STRAY_WIDTH = 0.25  # of the radius, more than a square or an oval differs from its mean
 MAX_VIEWS = 48
 SIDES = 36.0  # into which the directions around an object are counted
@@ -50,10 +50,11 @@ class Evidence:
         self.look_from(viewer, direction, distance)
         # A width that is far off is that of a fragment, or of two things together.
         excess = detection.half_width - viewer.swelling * distance - place.radius
-        allowed = STRAY_WIDTH * place.radius + 3 * sqrt(detection.var_half_width + place.rr)
+        allowed = STRAY_WIDTH * place.radius + 2 * sqrt(detection.var_half_width + place.rr)
         whole = clear and isfinite(allowed) and fabs(excess) < allowed
         log_odds = log_odds_of(detection.probability)
-        self.view.add_face(log_odds, detection.beam_count, 1 if whole else PARTIAL_SAY, 1)
+        share = 1.0 if whole else PARTIAL_SAY * detection.probability
+        self.view.add_face(log_odds, detection.beam_count, max(share, SUREST), 1)
         if still and whole:
             self.view.add_width(detection, direction, distance)
             self.widths += 1

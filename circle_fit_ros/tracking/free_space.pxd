@@ -6,7 +6,7 @@ from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.tracking.estimate cimport Estimate
 
 cdef Py_ssize_t BEARINGS
-cdef double CLEARANCE, SOLID, FLANK, OWN_BODY
+cdef double CLEARANCE, SOLID, FLANK, MIXING, OWN_BODY
 cdef int OUTSIDE, HIDDEN, STRUCK, PASSED, SILENT
 
 @cython.final
@@ -24,7 +24,7 @@ cdef class FreeSpace:
     cdef double beam_toward(self, double x, double y) noexcept
     cdef Py_ssize_t wrapped(self, Py_ssize_t beam) noexcept
     cdef int look_at(self, Estimate circle, double z, double thickness, double slack) noexcept
-    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, nearest=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double)
+    @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, nearest=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double, screened=bint)
     cdef int judge(self, double middle, double distance, double radius, double doubt) noexcept
     @cython.locals(side=Py_ssize_t, step=Py_ssize_t, beam=Py_ssize_t, answered=Py_ssize_t, middle=Py_ssize_t, edge=Py_ssize_t, beside=Py_ssize_t, backed=bint, clear=bint)
     cdef (bint, bint) flanks(self, double x, double y, double radius) noexcept

@@ -26,6 +26,7 @@ BEARINGS = 1024  # a power of two, so that a mask wraps them
 CLEARANCE = 0.05  # m from a face, beyond any range noise
 SOLID = 0.85  # of the radius; beams farther out graze, and may miss
 FLANK = 1.1  # radii from the centre, where beams miss the circle
+MIXING = 0.6  # m in front of an edge, from where a leaf spoils it with mixed returns
 OWN_BODY = 0.5  # of a distance; a bearing that only ever returned from nearer may be blocked
 
 
@@ -94,15 +95,21 @@ class FreeSpace:
         """What the beams that could be on the circle say of it."""
         face, depth = distance - radius, max(radius, CLEARANCE) + doubt
         side = max(SOLID * radius - doubt, radius / 2 + doubt) / distance
-        steps = int(min(min(side, pi / 2) / self.spacing + 1, float(len(self.scan.values))))
+        inner = min(side, pi / 2) / self.spacing + 1
+        outer = max(inner, min(FLANK * radius / distance, pi / 2) / self.spacing + 1)
+        steps, screened = int(min(outer, float(len(self.scan.values)))), False
         passed = pierced = silent = blocked = unknown = self.struck = 0
         nearest = int(middle + 0.5)
         for step in range(-steps, steps + 1):
             beam = self.wrapped(nearest + step)
             if beam < 0:
-                unknown += 1
+                unknown += fabs(step) <= inner
+                screened = True
                 continue
             value = self.scan.values[beam]
+            if fabs(step) > inner:
+                screened |= self.scan.is_return(value) and value < face - CLEARANCE
+                continue
             if not self.scan.is_return(value):
                 # Drivers put a range too near to measure below `range_min`, or at -inf.
                 too_near = value < 0 or 0.02 < value < self.scan.nearest
@@ -122,7 +129,7 @@ class FreeSpace:
             else:
                 blocked += 1
         if self.struck:
-            return HIDDEN if blocked else STRUCK
+            return HIDDEN if blocked or screened else STRUCK
         # A dark object silences just the beams that strike it, and a hidden one may be misplaced.
         if pierced >= 2 or (passed and not silent + blocked + unknown):
             return PASSED
@@ -143,6 +150,6 @@ class FreeSpace:
                     answered += 1
                 elif self.scan.is_return(self.scan.values[beam]):
                     answered += 1
-                    beside += self.scan.values[beam] < distance + radius / 2
+                    beside += -radius - MIXING < self.scan.values[beam] - distance < radius / 2
             backed, clear = backed and answered > 0, clear and beside < 2
         return backed, clear

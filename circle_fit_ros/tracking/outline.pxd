@@ -5,7 +5,8 @@ from circle_fit_ros.tracking.view cimport View
 from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double ROUGHNESS, LEAST_ROUGHNESS, OWN_SWELLING, OVALITY, OBLONGNESS, SQUARENESS
-cdef double OVAL_SHARE, SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE, MISFIT_DOUBT
+cdef double OVAL_SHARE, SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE, LUMPY_SHARE
+cdef double MISFIT_DOUBT, UNEVEN_SWELLING
 cdef Py_ssize_t PHASES
 cdef Regression SUMS, CIRCLE, OVAL, OBLONG
 
@@ -17,8 +18,12 @@ cdef class Outline:
     cdef void compare(self, double size) noexcept
     cdef void measure(self, double size) noexcept
 
-@cython.locals(view=View, viewer=Viewer, count=Py_ssize_t, total=double, weight=double)
+@cython.locals(view=View, count=Py_ssize_t, variance=double)
 cdef (Py_ssize_t, double) gather(list views)
+@cython.locals(view=View, widths=list)
+cdef double usual_width(list views) except? -1
+@cython.locals(viewer=Viewer)
+cdef double swelling_in(View view) noexcept
 cdef void free_oval(Regression model, Regression start, double spread) noexcept
 @cython.locals(step=Py_ssize_t, total=double)
 cdef double square_evidence(Regression model, double amplitude, double unit) noexcept

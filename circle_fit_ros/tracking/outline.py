@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import cos, exp, hypot, log, pi, sin
+    from math import cos, exp, fabs, hypot, log, pi, sin, sqrt
 
     from circle_fit_ros.tracking import regression as terms
     from circle_fit_ros.tracking.regression import Regression
@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking import regression as terms
-    from cython.cimports.libc.math import cos, exp, hypot, log, pi, sin
+    from cython.cimports.libc.math import cos, exp, fabs, hypot, log, pi, sin, sqrt
 
 # How far a view's half width strays from the shape's, by bark or dents: a share, and metres.
 ROUGHNESS, LEAST_ROUGHNESS = 0.025, 0.0007
 OWN_SWELLING = 0.0015  # rad by which an object's outline swells more or less than others do
+UNEVEN_SWELLING = 0.2  # the share by which it varies with what lies behind the edges
 # The terms' sizes, as shares of the mean half width.
 OVALITY = 0.06  # axes of about 1.2 to 1
 OBLONGNESS = 0.35  # a board or a beam
@@ -29,6 +30,7 @@ SQUARENESS = 2.0 / 15  # exact: the first harmonic of |cos a| + |sin a| over its
 OVAL_SHARE = 0.3  # of round things
 # Of other things. The shapeless ones are equally wide from all sides by chance.
 SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE = 0.7, 0.25, 0.05
+LUMPY_SHARE = 0.005  # of round things, whose widths are those of something else
 MISFIT_DOUBT = 4.0  # the stated variances count as this many views against a larger scatter
 PHASES = 12  # the turns of a square that are tried
 
@@ -79,7 +81,7 @@ class Outline:
         rectangle = square_evidence(OVAL, SQUARENESS * size, unit)
         other = SQUARE_SHARE * ((1 - OVAL_SHARE) * square + OVAL_SHARE * rectangle)
         other += OBLONG_SHARE * exp(OBLONG.log_evidence() - unit) + SHAPELESS_SHARE * round_
-        self.log_odds, self.oval = log(round_ / other), oval / round_
+        self.log_odds, self.oval = log(round_ / other + LUMPY_SHARE), oval / round_
 
     def measure(self, size: float) -> None:
         self.radius = size + OVAL.value(terms.MEAN)
@@ -94,24 +96,35 @@ class Outline:
 
 
 def gather(views: list[View]) -> tuple[int, float]:
-    """Sums the views' widths about their mean. Returns how many have one, and that mean."""
-    count, total, weight = 0, 0.0, 0.0
-    for view in views:
-        if view.widths:
-            viewer: Viewer = view.viewer  # type: ignore[assignment]
-            count, weight = count + 1, weight + view.precision
-            total += view.precision * (view.half_width - viewer.swelling * view.distance)
-    size = total / weight if count else 0.0
+    """Sums the views' widths about the usual one. Returns how many count, and that usual one."""
+    size, count = usual_width([view for view in views if view.widths]), 0
     SUMS.clear()
     for view in views:
-        if view.widths:
-            viewer = view.viewer  # type: ignore[assignment]
+        if not view.widths:
+            continue
+        swelling = swelling_in(view)
+        excess, variance = view.half_width - swelling - size, view.width_variance()
+        variance += (ROUGHNESS * size) ** 2 + LEAST_ROUGHNESS**2 + (UNEVEN_SWELLING * swelling) ** 2
+        # One or two looks that disagree with the rest are of a fragment.
+        if view.widths > 2 or fabs(excess) < SQUARENESS * size + 2 * sqrt(variance):
             SUMS.row[terms.MEAN], SUMS.row[terms.SLOPE] = 1, view.distance
             SUMS.row[terms.OVAL_COS], SUMS.row[terms.OVAL_SIN] = view.cos2, view.sin2
             SUMS.row[terms.SQUARE_COS], SUMS.row[terms.SQUARE_SIN] = view.cos4, view.sin4
-            SUMS.row[terms.WIDTH] = view.half_width - viewer.swelling * view.distance - size
-            SUMS.add_row(1 / (view.width_variance() + (ROUGHNESS * size) ** 2 + LEAST_ROUGHNESS**2))
+            SUMS.row[terms.WIDTH] = excess
+            SUMS.add_row(1 / variance)
+            count += 1
     return count, size
+
+
+def usual_width(views: list[View]) -> float:
+    """The median of their half widths, or 0."""
+    widths = sorted([view.half_width - swelling_in(view) for view in views])
+    return widths[len(widths) // 2] if widths else 0.0
+
+
+def swelling_in(view: View) -> float:
+    viewer: Viewer = view.viewer  # type: ignore[assignment]
+    return viewer.swelling * view.distance
 
 
 def free_oval(model: Regression, start: Regression, spread: float) -> None:

@@ -6,7 +6,7 @@ from circle_fit_ros.tracking.roster cimport Roster
 from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double COASTING_TIME, LOST, VAGUE, STILL_DOUBT, MOVING_DOUBT, REACH_MARGIN, MOURNING
+cdef double COASTING_TIME, LOST, VAGUE, STILL_DOUBT, MOVING_DOUBT, REACH_MARGIN, MOURNING, WARINESS
 cdef long MISSES_TO_DISCARD
 cdef Py_ssize_t MAX_UNLISTED, MAX_DEPARTED
 
@@ -29,6 +29,7 @@ cdef class Register:
     cdef bint has_lapsed(self, Track track, Viewer viewer)
     @cython.locals(track=Track)
     cdef object review(self, list tracks, Viewer viewer, bint shifted)
+    @cython.locals(bar=double)
     cdef void judge(self, Track track) noexcept
     @cython.locals(old=Track)
     cdef void name(self, Track track, list tracks, Viewer viewer)

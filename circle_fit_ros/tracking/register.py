@@ -30,6 +30,8 @@ COASTING_TIME = 1.5  # seconds
 VAGUE, LOST = 0.15, 0.4
 # The log odds under `min_probability` to which a published track may fall, so that none flickers.
 STILL_DOUBT, MOVING_DOUBT = 0.5, 2.0
+# A few lucky fits must not name a track, so it needs these log odds over its number of detections.
+WARINESS = 6.0
 REACH_MARGIN = 2.0  # m beyond a sensor's farthest circle
 MAX_UNLISTED = 5000  # still things remembered without being published, such as square posts
 MAX_DEPARTED, MOURNING = 500, 60.0  # ended tracks that may yet be found again, and for how long (s)
@@ -129,9 +131,12 @@ class Register:
         return self.roster.close(shifted)
 
     def judge(self, track: Track) -> None:
-        doubt = 0.0 if not track.believed else MOVING_DOUBT if track.moving else STILL_DOUBT
+        if track.believed:
+            bar = self.threshold - (MOVING_DOUBT if track.moving else STILL_DOUBT)
+        else:
+            bar = max(self.threshold, min(self.threshold, 0.0) + WARINESS / max(track.hits - 1, 1))
         sized = self.min_radius <= track.place.radius <= self.max_radius
-        likely = track.evidence.log_odds >= self.threshold - doubt
+        likely = track.evidence.log_odds >= bar
         track.believed = track.confirmed and likely and (sized or track.believed)
 
     def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import hypot, sqrt
 
-    from circle_fit_ros.tracking.free_space import PASSED, SILENT, STRUCK
+    from circle_fit_ros.tracking.free_space import PASSED, SILENT
     from circle_fit_ros.tracking.reckoning import turn_about
     from circle_fit_ros.tracking.track import GATE, SLACK, Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, SILENT, STRUCK
+    from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, SILENT
     from cython.cimports.circle_fit_ros.tracking.reckoning import turn_about
     from cython.cimports.circle_fit_ros.tracking.track import GATE, SLACK
     from cython.cimports.libc.math import hypot, sqrt
@@ -24,7 +24,7 @@ else:
 # An object that is lost may turn up a stride away (m), plus a walking pace (m/s) for the time.
 STRIDE, PACE = 0.3, 1.2
 LONGEST_DASH, FARTHEST_DASH = 1.5, 1.5  # seconds and m
-SIDES_KNOWN = 4
+SIDES_KNOWN = 3
 BESIDE = 0.3  # m between two faces, within which a hidden landmark is likelier misplaced than not
 
 
@@ -54,11 +54,9 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
     apart = hypot(young.place.x - old.place.x, young.place.y - old.place.y)
     drifted = apart / (3 * sqrt(old.looseness(viewer.travel) + SLACK**2))
     if drifted < remote and not vacant:
-        verdict = viewer.space.look_at(old.place, old.last.z, SLACK, 0)
         # A neighbour of a landmark that was seen from several sides would have been seen too.
-        lone = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
-        overlaps = apart < 2 * old.place.radius
-        vacant = overlaps or verdict in (PASSED, SILENT) or (lone and verdict != STRUCK)
+        vacant = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
+        vacant = vacant or viewer.space.look_at(old.place, old.last.z, SLACK, 0) in (PASSED, SILENT)
     return min(drifted, remote) if vacant else remote
 
 

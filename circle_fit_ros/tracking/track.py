@@ -161,7 +161,7 @@ class Track:
                 self.hits += 1
                 return  # what two sensors disagree by would pass for its first velocity
             self.shared_time = time
-        if self.is_settled():
+        if self.is_settled() and sighting.detection.probability >= 0.5:
             self.allow_for_drift(steady, viewer.travel)
         variance = (steady.xx + steady.yy) / 2 + self.disagreement()
         self.motion.update(steady.x, steady.y, variance, self.age(time))
@@ -237,9 +237,9 @@ class Track:
         """Where it stands, by all that is known now."""
         place = self.fusion.estimate.deflated(self.presence.viewer.swelling - self.swelling)
         outline = self.evidence.outline
-        # An oval's curvature is not its size, so its outline has the say.
-        if outline.oval > 0.3 and outline.radius > 0 and not self.moving:
-            share = (outline.oval - 0.3) / 0.7
+        if outline.radius > 0 and not self.moving:
+            # An oval's curvature is not its size, so then its outline has the say.
+            share = max(outline.oval**3, place.rr**2 / (place.rr**2 + outline.variance**2))
             growth = outline.radius - place.radius
             variance = place.rr + share * (outline.variance - place.rr + (1 - share) * growth**2)
             place.assume_radius(place.radius + share * growth, variance)
