@@ -4,6 +4,7 @@ from dataclasses import replace
 from time import process_time
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from benchmarks.recordings import RECORDINGS
 from benchmarks.sweep_rig import (
@@ -34,7 +35,7 @@ def run(events: list[Event], config: Config = IN_ODOM) -> tuple[list[Result], st
     return play(pipeline, events), pipeline.sensors()[0].timing
 
 
-def _mm(distances: np.typing.ArrayLike) -> str:
+def _mm(distances: ArrayLike) -> str:
     return f"{1000 * np.median(np.asarray(distances)):.0f} mm"
 
 
@@ -67,28 +68,27 @@ def hardships() -> None:
     print_table(["Case", "Diagnostics"], [(name, run(each)[1]) for name, each in cases.items()])
 
 
+def shifts(name: str) -> tuple[NDArray[np.float64], str]:
+    """How far learning moves each circle of a recording from where its stamp puts it."""
+    events = list(recorded(name))
+    instant = [
+        (now, topic, replace(m, time_increment=0.0, scan_time=0.0) if topic == "/scan" else m)
+        for now, topic, m in events
+    ]
+    results, learnt = run(events)
+    moved, stamped = (
+        np.array([complex(c.x, c.y) for result in each for c in result.circles])
+        for each in (results, run(instant, STATED)[0])
+    )
+    return np.abs(moved - stamped), learnt
+
+
 def recordings() -> None:
-    """How far each circle lies from the nearest of the scan before: still things should not move."""
-
-    def steps(results: list[Result]) -> list[float]:
-        places = [np.array([complex(c.x, c.y) for c in each.circles]) for each in results]
-        return [
-            np.abs(before - place).min()
-            for before, after in zip(places, places[1:], strict=False)
-            for place in after
-            if len(before)
-        ]
-
     rows = []
-    for name in ("lab-poles", "neato-moving", "gazebo-pillars"):
-        events = list(recorded(name))
-        results, learnt = run(events)
-        untimed = [
-            (now, topic, replace(m, time_increment=0.0, scan_time=0.0) if topic == "/scan" else m)
-            for now, topic, m in events
-        ]
-        rows.append([name, _mm(steps(run(untimed, STATED)[0])), _mm(steps(results)), learnt])
-    print_table(["Recording", "Step at the stamp", "Step on defaults", "Diagnostics"], rows)
+    for name in ("rplidar-turning", "lab-poles", "neato-moving", "gazebo-pillars"):
+        moved, learnt = shifts(name)
+        rows.append([name, _mm(np.quantile(moved, 0.95)), learnt])
+    print_table(["Recording", "Moved, 95th percentile", "Diagnostics"], rows)
 
 
 def cost() -> None:

@@ -96,5 +96,9 @@ class Orders:
         width = self.step / 4 if is_stated else self.step
         peaks = np.exp(-0.5 * (misses / width) ** 2).sum(axis=0) + 1e-30
         peaks /= peaks.sum(axis=1, keepdims=True)
-        elsewhere = 0.0 if is_stated else 1 - ON_THE_MARK if self.pace.claimed else DESPITE_SILENCE
+        if is_stated:
+            return np.asarray(peaks)
+        # At an unusual starting place, a stamp is on the mark only by coincidence.
+        is_usual = (2 * self.starts % 1 == 0)[:, None]
+        elsewhere = np.where(is_usual, 1 - ON_THE_MARK if self.pace.claimed else DESPITE_SILENCE, 1)
         return np.asarray((1 - elsewhere) * peaks + elsewhere / OFFSETS)
