@@ -1,5 +1,6 @@
-"""Werman and Keren's claims as seeded experiments, the time of each fit, and the gallery."""
+"""Reproduces the figures and the gallery of docs/shapes.md. Name parts to run only those."""
 
+import sys
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -199,4 +200,5 @@ def gallery(rng: np.random.Generator) -> None:
 if __name__ == "__main__":
     parts = circle_bias, segment_ends, recovery, step_edge, timing, gallery, strays
     for seed, part in enumerate(parts):
-        part(np.random.default_rng(seed))
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part(np.random.default_rng(seed))

@@ -1,5 +1,6 @@
-"""Reproduces the figures of docs/frames.md: python -m benchmarks.sweep"""
+"""Reproduces the figures of docs/frames.md: python -m benchmarks.sweep [PART...]"""
 
+import sys
 from dataclasses import replace
 from time import process_time
 
@@ -84,6 +85,9 @@ def shifts(name: str) -> tuple[NDArray[np.float64], str]:
 
 
 def recordings() -> None:
+    if not RECORDINGS.exists():
+        print(f"Skipped the recordings: there is no {RECORDINGS}\n")
+        return
     rows = []
     for name in ("rplidar-turning", "lab-poles", "neato-moving", "gazebo-pillars"):
         moved, learnt = shifts(name)
@@ -110,8 +114,6 @@ def cost() -> None:
 
 
 if __name__ == "__main__":
-    drivers()
-    hardships()
-    if RECORDINGS.exists():
-        recordings()
-    cost()
+    for part in (drivers, hardships, recordings, cost):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

@@ -7,6 +7,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from benchmarks.sweep import IN_ODOM, run, shifts
@@ -23,8 +25,9 @@ from benchmarks.sweep_rig import (
     swaying,
     with_people,
 )
-from benchmarks.tracking_rig import play, recorded, tf_message
+from benchmarks.tracking_rig import play, recorded, scan_message, tf_message
 from circle_fit_ros import Scan
+from circle_fit_ros.frames.clock import stamp_of
 from circle_fit_ros.pipeline import Pipeline
 from circle_fit_ros.simulation import Cylinder
 
@@ -176,7 +179,9 @@ def test_it_leaves_recordings_that_need_no_timing_where_they_were(name, recordin
 def test_what_it_learns_from_a_real_lidars_circles_also_sharpens_its_walls(recordings):
     """The oracle tries timings on the raw returns, and keeps the one that aligns them best."""
     results, learnt = run(list(recorded("rplidar-turning")))
-    found = re.match(r"learnt: against time from beam 719 in 134 ms, stamped (\d+) ms after the end", learnt)
+    found = re.match(
+        r"learnt: against time from beam 719 in 134 ms, stamped (\d+) ms after the end", learnt
+    )
     assert found, learnt
 
     times = np.array([(each.stamp - results[0].stamp) / 1e9 for each in results])
@@ -199,3 +204,26 @@ def test_what_it_learns_from_a_real_lidars_circles_also_sharpens_its_walls(recor
 
     best = min(product((1, -1), (-134, -67, 0, 15, 25, 35, 45, 60)), key=blur)
     assert best == (-1, pytest.approx(int(found[1]), abs=10))
+
+
+@settings(derandomize=True, deadline=None, max_examples=12)
+@given(
+    claimed=st.sampled_from([0.0, 1e-6, 0.03, 0.1, 1.9, np.nan]),
+    beams=st.sampled_from([60, 340, 450]),
+    every=st.sampled_from([1, 1, 5]),
+    disorder=st.sampled_from([0.0, 0.05, 0.4]),
+    marks=st.sampled_from(["start", "middle", "end"]),
+)
+def test_odd_messages_give_sound_circles(claimed, beams, every, disorder, marks):
+    rng = np.random.default_rng(0)
+    events = [event for event in usual() if event[1] == "/tf"]
+    for now, topic, message in [event for event in usual() if event[1] == "/scan"][::every]:
+        stamp = stamp_of(message.header) / 1e9 + rng.uniform(-disorder, disorder)
+        sector = Scan(message.ranges[:beams], message.angle_min, message.angle_increment)
+        events.append((now, topic, scan_message(sector, stamp, duration=claimed)))
+    events.sort(key=lambda event: event[0])
+    results, _ = run(events, replace(IN_ODOM, stamp_marks=marks))
+    circles = [circle for result in results for circle in result.circles]
+    assert len(circles) > 5
+    assert np.isfinite([(circle.x, circle.y) for circle in circles]).all()
+    assert (np.linalg.eigvalsh(np.reshape([c.covariance for c in circles], (-1, 3, 3))) > 0).all()
