@@ -73,7 +73,7 @@ class JumpGate:
         """Rules on what is still held, when no more scans will come."""
         rulings: list[Ruling] = []
         for key in sorted(self._runs, key=lambda key: -len(self._runs[key].arrivals)):
-            if key in self._runs and len(self._runs[key].arrivals) > 1:
+            if key in self._runs and key in self._sensors and len(self._runs[key].arrivals) > 1:
                 rulings += self._rule(key, patient=False)
             elif key in self._runs:
                 rulings.append((Cause.WILD_STAMP, self._runs.pop(key).arrivals))

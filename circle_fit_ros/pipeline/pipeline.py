@@ -194,13 +194,15 @@ class Pipeline:
     def _salvage(self, arrival: Arrival) -> Job | Skip:
         """A scan with a wild stamp is still good in its own frame, but cannot be placed."""
         sensor = self._lap.sensors.get(arrival.key)
-        detail = f"one stamp of {sensor or arrival.key[1]} is out of line"
-        if sensor:
-            detail += f" by {(arrival.stamp - sensor.clock.time) / SECOND:+.3f} s"
-        if sensor is None or self._stages.fixed_frame or self._navigation:
-            return Skip(arrival.stamp, "wild stamp", detail, arrival.key[0])
+        if sensor is None:  # forgotten while its scan was held
+            return self._admit(arrival)
+        due = sensor.clock.time + sensor.clock.period
+        detail = f"one stamp of {sensor} is out of line by {(arrival.stamp - due) / SECOND:+.3f} s"
+        job = Job(arrival, sensor, due, sensor.offset.ahead)
+        if self._stages.fixed_frame or self._navigation:
+            return job.skip("wild stamp", detail)
         self.statistics.notices.append(Notice(arrival.stamp, "wild stamp", detail))
-        return Job(arrival, sensor, sensor.clock.time + sensor.clock.period, sensor.offset.ahead)
+        return job
 
     def _begin_lap(self, first: Arrival) -> None:
         old, sensor = self._lap, self._lap.sensors[first.key]
