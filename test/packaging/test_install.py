@@ -4,6 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
+
+import pytest
 
 from scripts.parameters import ROOT
 
@@ -17,6 +20,9 @@ print(round(circle_fit_ros.fit_hyper([(2, 0), (0, 2), (-2, 0)]).radius, 9), "rcl
 
 
 def test_pip_installs_a_working_library_from_the_sdist(tmp_path):
+    for tool in ("pip", "wheel"):
+        if not find_spec(tool):
+            pytest.skip(f"needs {tool}: run `make test`")
     source, target = tmp_path / "source", tmp_path / "target"
     ignore = shutil.ignore_patterns(".*", "build", "*.so", "*.egg-info")
     shutil.copytree(ROOT, source, symlinks=True, ignore=ignore)
