@@ -4,7 +4,6 @@ import sys
 from functools import partial
 from itertools import product
 from pathlib import Path
-from time import process_time
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -132,21 +131,19 @@ def step_edge(rng: np.random.Generator) -> None:
 def strays(rng: np.random.Generator) -> None:
     rows = []
     for shape, outline in OUTLINES.items():
-        misses, raised, seconds = [], 0, 0.0
+        misses, raised = [], 0
         for scale, margin, _ in product((0.01, None), (0.2, 2.0), range(5)):
             truth = placed(outline, rng)
             points, _ = littered(scatter(truth, 200, "gaussian", 0.01, rng), 0.4, margin, rng)
-            started = process_time()
             try:
                 fit = fit_shape(points, shape, scale=scale)
             except FitError:
                 raised += 1
                 continue
-            seconds += process_time() - started
             misses.append(miss(fit, truth))
         gaps = f"{np.median(misses):.3f}", f"{max(misses):.3f}"
-        rows.append([f"`{shape}`", *gaps, raised, f"{1e3 * seconds / len(misses):.0f}"])
-    print_table(["40% strays", "Median gap", "Worst gap", "Raised", "ms"], rows)
+        rows.append([f"`{shape}`", *gaps, raised])
+    print_table(["40% strays", "Median gap", "Worst gap", "Raised"], rows)
 
 
 def timing(rng: np.random.Generator) -> None:

@@ -10,7 +10,7 @@ from circle_fit_ros.geometry.points import as_points
 from circle_fit_ros.shapes import conics, free_curve, straight
 from circle_fit_ros.shapes.likelihood import MOST_STRAYS, Cloud
 from circle_fit_ros.shapes.noise import NOISES
-from circle_fit_ros.shapes.search import search
+from circle_fit_ros.shapes.search import rests_on_a_clump, search
 from circle_fit_ros.shapes.shape import ANGLES, FitError, Reals, as_pairs
 
 SHAPES = {
@@ -100,6 +100,8 @@ def fit_shape(
     # Points with no shape are explained best by a speck or a stub with very strong noise.
     if not scale and best.scale * NOISES[noise].sigma > np.std(model.sample(best.parameters, 50)):
         raise FitError(f"the points show no {shape}: the best is smaller than their scatter")
+    if not scale and rests_on_a_clump(model, best):
+        raise FitError(f"the best {shape} rests on a clump of the points: are there two objects?")
 
     parameters: dict[str, Any] = {}
     for name, value in model.describe(best.parameters).items():

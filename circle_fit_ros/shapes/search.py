@@ -22,6 +22,8 @@ FEW_STRAYS = 0.04  # a smaller share is left to the faint background, which bias
 FEWEST_IN_ORDER = 20  # points, to tell strays by their order
 SHARES = np.geomspace(FEW_STRAYS / 8, MOST_STRAYS, 40)  # the candidates for the share of strays
 SHARE_ROUNDS = 4
+# Nats a point short of what is attainable, which a lidar's uneven spacing does not come to.
+CLUMPED, MANY_STRAYS = 0.6, 0.15
 FRINGE = 0.02  # of the set's length; points this near the curve cannot mislead a fit by much
 # A closed curve may be seen in part if one of its sectors has under this share of its due.
 SECTORS, SPARSE = 12, 0.4
@@ -104,6 +106,19 @@ def _may_be_misled(shape: Shape, fit: Estimate) -> bool:
     falls_short = attainable(fit.cloud) - value > SHORTFALL * count - SMALL_SET_DOUBT
     share, mixed = _best_share(shape, fit)
     return bool(falls_short or (share > FEW_STRAYS and mixed > fit.log_likelihood + np.log(count)))
+
+
+def rests_on_a_clump(shape: Shape, fit: Estimate) -> bool:
+    """Return whether it leaves many points out, and those that it keeps crowd at one spot of it.
+
+    Strays that lie close together look to the likelihood like a part of the shape.
+    """
+    kept = np.flatnonzero(~fit.strays)
+    kept = kept[np.unique(fit.cloud.points[kept], return_index=True)[1]]
+    if fit.strays.mean() < MANY_STRAYS or len(kept) <= 2 * NEIGHBOUR or shape.endless:
+        return False
+    shortfall = attainable(Cloud(fit.cloud.points[kept])) - np.log(fit.density[kept]).sum()
+    return bool(shortfall > CLUMPED * len(kept))
 
 
 def _best_share(shape: Shape, fit: Estimate) -> tuple[float, float]:

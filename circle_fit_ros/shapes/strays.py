@@ -1,7 +1,8 @@
 """Finds a shape among many stray points, roughly, for the optimiser to start from.
 
-A guess from all the points is useless here. So guesses are made from points that crowd together
-or, in a small set, from a few at a time. Each is then made again from the points nearest to it.
+A guess from all the points is useless here. So guesses are made from points that crowd together,
+from those that line up or, in a small set, from a few at a time.
+Each is then made again from the points nearest to it.
 """
 
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ Indices = NDArray[np.intp]
 
 NEIGHBOUR = 4  # the distance to this neighbour tells how crowded a point's place is
 CROWDS = (0.5, 0.7)  # the shares of the points, the most crowded first, to guess from
+NEIGHBOURHOOD, POINTS_PER_NEIGHBOUR = 6, 40  # it grows with the set, to stay longer than the noise
 PROBES = 600  # points enough to find a start
 SMALL_SET = 150  # among fewer points, strays may be as crowded as the shape's own
 # Draws go on until the chance that each held a stray is MISSED, with this share of good points.
@@ -67,11 +69,22 @@ def start_among_strays(shape: Shape, cloud: Cloud, sigma: float | None) -> Start
     finder = _Finder(shape, cloud.points[order], cloud.area, sigma)
     ranked = np.argsort(crowding(cloud)[order], kind="stable")
     found = [finder.guess(ranked[: round(share * len(ranked))]) for share in CROWDS]
+    found.append(finder.guess(np.argsort(_width(cloud, order))[: len(order) // 2]))
     starts = [start for start in found if start]
     if len(ranked) < SMALL_SET:
         drawn = filter(None, map(finder.guess, _draws(len(ranked), shape.minimum_points)))
         starts += nlargest(FINALISTS, drawn, key=_score)
     return max(map(finder.polish, starts), key=_score, default=None)
+
+
+def _width(cloud: Cloud, chosen: Indices) -> Reals:
+    """Return how wide each point's neighbourhood is for its length: a clump is round."""
+    count = min(NEIGHBOURHOOD + len(cloud.points) // POINTS_PER_NEIGHBOUR, len(cloud.points))
+    offsets = cloud.points[cloud.tree.query(cloud.tree.data[chosen], count)[1]]
+    offsets -= offsets.mean(axis=1, keepdims=True)
+    return np.asarray(
+        1 - np.abs((offsets**2).sum(axis=1)) / (np.abs(offsets) ** 2 + 1e-30).sum(axis=1)
+    )
 
 
 def _score(start: Start) -> float:

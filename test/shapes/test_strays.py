@@ -101,3 +101,15 @@ def test_repeated_points_change_little(shape, repeats, rng):
     fit = fit_shape(np.repeat(points, repeats, axis=0), shape, scale=0.01)
     assert miss(fit, OUTLINES[shape]) < 0.06
     assert not fit.strays.any()
+
+
+@pytest.mark.parametrize("shape", ["segment", "circle", "arc", "ellipse", "elliptic_arc"])
+@pytest.mark.parametrize(("middle", "spread"), [((2, 1.5), 0.1), ((0.3, -0.3), 0.2)])
+def test_a_dense_clump_of_strays_gives_no_wrong_shape(shape, middle, spread, rng):
+    points = scatter(OUTLINES[shape], 200, "gaussian", 0.02, rng)
+    try:
+        fit = fit_shape(np.r_[points, rng.normal(middle, spread, (133, 2))], shape)
+    except FitError:
+        assert spread == 0.1  # only a clump denser than the shape may be refused
+    else:
+        assert miss(fit, OUTLINES[shape]) < 0.15
