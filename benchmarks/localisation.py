@@ -1,6 +1,6 @@
 """Measures localisation and docking.
 
-python -m benchmarks.localisation [lab hall car starts time dock]
+python -m benchmarks.localisation [lab hall car starts time dock decoys]
 """
 
 import math
@@ -22,9 +22,9 @@ from benchmarks.localisation_rig import (
     posts,
     transform,
 )
-from benchmarks.recordings import RECORDINGS, read_messages
+from benchmarks.recordings import RECORDINGS, read_messages, read_scans
 from benchmarks.timing import print_table
-from circle_fit_ros import Config, Detector
+from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.frames.clock import stamp_of
 from circle_fit_ros.pipeline import Pipeline, Result, StampedScan
 from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, Sensor
@@ -211,7 +211,38 @@ def dock(count: int = 200) -> None:
     print_table(header, rows)
 
 
-PARTS = {"lab": lab, "hall": hall, "car": car, "starts": starts, "time": speed, "dock": dock}
+def share_with_dock(scans: Sequence[Scan], radius: float) -> float:
+    pipeline = Pipeline(Config(dock_posts=sites.DOCK_POSTS, expected_radius=radius))
+    results = [
+        result
+        for index, scan in enumerate(scans, 1)
+        for result in pipeline.push(StampedScan(index * 10**8, "laser", scan), index / 10)
+    ]
+    return sum(isinstance(each, Result) and each.dock is not None for each in results) / len(scans)
+
+
+def decoys() -> None:
+    rng = np.random.default_rng(6)
+    scenes = {"A chair, 30 cm wide": sites.chair_scans(rng, 300)}
+    scenes["rplidar-walls.bag"] = read_scans("rplidar-walls.bag", "/scan_rplidar")
+    for name in ("neato-moving", "racecar-40hz", "lab-poles", "lds02-mcap"):
+        scenes[name] = read_scans(name)
+    rows = [
+        [name, *(f"{share_with_dock(scans, radius):.1%}" for radius in (sites.DOCK_POST, 0))]
+        for name, scans in scenes.items()
+    ]
+    print_table(["Scans with no dock", "False docks, radius stated", "Unset"], rows)
+
+
+PARTS = {
+    "lab": lab,
+    "hall": hall,
+    "car": car,
+    "starts": starts,
+    "time": speed,
+    "dock": dock,
+    "decoys": decoys,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

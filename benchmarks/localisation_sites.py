@@ -18,7 +18,8 @@ from benchmarks.localisation_rig import (
     scatter,
     steered,
 )
-from circle_fit_ros.simulation import SENSORS, Scene, Sensor, box
+from circle_fit_ros import Scan
+from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, Sensor, box
 from circle_fit_ros.simulation.surfaces import RETRO
 
 REFLECTOR, THIN_POLE, DOCK_POST = 0.045, 0.04, 0.03  # radii
@@ -87,6 +88,15 @@ def chair(x: float, y: float, yaw: float, width: float, depth: float, radius: fl
     corners = np.array([complex(i * depth, j * width) / 2 for i in (-1, 1) for j in (-1, 1)])
     legs = complex(x, y) + corners * np.exp(1j * yaw)
     return posts(np.column_stack([legs.real, legs.imag]), radius)
+
+
+def chair_scans(rng: np.random.Generator, count: int) -> list[Scan]:
+    """Of a chair whose legs are as far apart as the dock's posts, and about as thick."""
+    room, scans = Scene(walls=box(0, 0, 6, 5)), []
+    for _ in range(count):
+        x, yaw, depth, radius = rng.uniform((0.6, 0, 0.3, 0.02), (2, math.tau, 0.45, 0.03))
+        scans.append(REAL_SENSORS["rplidar"].scan(room + chair(x, 0, yaw, 0.3, depth, radius), rng))
+    return scans
 
 
 def before_dock(rng: np.random.Generator, distance: float) -> Floats:

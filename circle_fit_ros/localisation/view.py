@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.frames.sweep import Sweep
 
 if TYPE_CHECKING:
-    from math import atan2, ceil, fabs, floor, hypot, isfinite, pi
+    from math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi
 
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.scan import Scan
@@ -20,7 +20,7 @@ else:
     from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.circle_fit_ros.localisation.motion import Step
-    from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, pi
+    from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi
 
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining
@@ -86,6 +86,21 @@ class Spot:
         keep = 1 - turn * turn / 2
         self.x = keep * self.raw_x - turn * self.raw_y + lag * (vx - turn / 2 * vy)
         self.y = keep * self.raw_y + turn * self.raw_x + lag * (vy + turn / 2 * vx)
+
+    def of_radius(self, radius: float, variance: float) -> Spot:
+        """A twin ready for matching, given its radius and a further variance of its place."""
+        twin, growth = Spot.__new__(Spot), radius - self.radius
+        along, across = self.slope_along * growth, self.slope_across * growth
+        twin.x = self.x + along * self.ux - across * self.uy
+        twin.y = self.y + along * self.uy + across * self.ux
+        twin.ux, twin.uy, twin.radius = self.ux, self.uy, radius
+        twin.gate_along = self.var_along - self.slope_along**2 * self.var_radius + variance
+        twin.gate_across = self.var_across - self.slope_across**2 * self.var_radius + variance
+        # Clutter that is no circle at all is commoner by the odds against this being one.
+        twin.log_clutter = growth**2 / (self.var_radius + variance) / 2 - log(
+            max(self.probability, 1e-6)
+        )
+        return twin
 
     def squared_speed(self, vx: float, vy: float, spin: float) -> float:
         """How fast it passes a robot that moves at this velocity, squared."""
@@ -189,7 +204,7 @@ class View:
         return count
 
     def has_spot_at(self, x: float, y: float, squared_reach: float) -> bool:
-        for spot in self.spots:  # noqa: SIM110 (Cython compiles the loop, and not a generator)
+        for spot in self.spots:
             if (spot.raw_x - x) ** 2 + (spot.raw_y - y) ** 2 < squared_reach:
                 return True
         return False
