@@ -150,7 +150,7 @@ def speed() -> None:
     rng, rows = np.random.default_rng(4), []
     for count in (200, 10_000):
         centres, scene, route = sites.hall(rng, count)
-        moments = list(drive(scene, SENSORS["hokuyo"], route, 5, rng))
+        moments = list(drive(scene, SENSORS["hokuyo"], route, 20, rng))
         side = np.arange(math.isqrt(count)) * math.sqrt(sites.AREA_A_POST)
         grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2) - side.mean()
         in_grid = list(drive(posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 1, rng))

@@ -14,12 +14,12 @@ cdef class Equations:
     cdef Posts posts
     cdef Errors errors
     cdef State state
-    cdef object rows, misses
-    cdef list fresh
+    cdef object rows, misses, lasting
+    cdef list new_slots
     cdef Py_ssize_t scans, used, count
     cdef Py_ssize_t[::1] slot_of, post_in, filled_at
     cdef double[::1] sigmas, shares, last, miss_values
-    cdef double[:, ::1] row_values
+    cdef double[:, ::1] row_values, lasting_values
     @cython.locals(spot=Spot)
     cdef void fill(self, View view, Belief belief)
     @cython.locals(slot=Py_ssize_t)
@@ -30,5 +30,5 @@ cdef class Equations:
     ) noexcept
     @cython.locals(spot=Spot, row=Py_ssize_t)
     cdef double review(self, View view, double[:, ::1] gains, double[::1] change)
-    @cython.locals(left=double, taken=double, expected=double)
+    @cython.locals(left=double, taken=double, expected=double, fresh=double)
     cdef double review_row(self, Py_ssize_t row, double[:, ::1] gains, double[::1] change) noexcept

@@ -35,7 +35,8 @@ class Equations:
     """Two rows for each post, along its beam and across: `rows @ correction = misses`.
 
     Each row is divided by its standard deviation. A post keeps its slot from scan to scan, and
-    the rows of those not matched now are zero. `fresh` lists the slots that changed hands.
+    the rows of those not matched now are zero. `new_slots` are those that changed hands.
+    `lasting` is the standard deviation of the part of each row's error that lasts.
     """
 
     def __init__(self, posts: Posts, errors: Errors, state: State) -> None:
@@ -44,8 +45,9 @@ class Equations:
         self.post_in, self.filled_at = np.zeros(SLOTS, np.intp), np.zeros(SLOTS, np.intp)
         self.sigmas, self.shares, self.last = np.zeros((3, 2 * SLOTS))
         self.miss_values = self.misses = np.zeros(2 * SLOTS)
+        self.lasting_values = self.lasting = np.zeros((2 * SLOTS, 1))
         self.scans = self.used = self.count = 0
-        self.fresh: list[int] = []
+        self.new_slots: list[int] = []
         self.resize()
 
     def resize(self) -> None:
@@ -55,7 +57,7 @@ class Equations:
         """Writes the rows, linearised at the belief's pose."""
         self.scans += 1
         self.count = 0
-        self.fresh.clear()
+        self.new_slots.clear()
         self.row_values[: 2 * self.used, :] = 0
         self.miss_values[: 2 * self.used] = 0
         for spot in view.spots:
@@ -75,17 +77,18 @@ class Equations:
                 slot = int(np.argmin(self.filled_at))
             self.slot_of[post], self.post_in[slot] = slot, post
             self.last[2 * slot] = self.last[2 * slot + 1] = 0
-            self.fresh.append(slot)
+            self.new_slots.append(slot)
         self.filled_at[slot] = self.scans
         return slot
 
     def add(self, view: View, belief: Belief, spot: Spot, row: int) -> None:
         posts, errors, post = self.posts, self.errors, spot.post
         # A known radius tells how far behind the face the centre lies.
-        surprise, total = posts.radius[post] - spot.radius, spot.var_radius + posts.var_radius[post]
+        posts.radii.learn(post, spot.radius, spot.var_radius)
+        radius, var_radius = posts.radii.best(post)
+        surprise, total = radius - spot.radius, spot.var_radius + var_radius
         spot.pull = spot.var_radius / total if surprise**2 < OTHER_RADIUS * total else 0.0
         spot.growth = spot.pull * surprise
-        posts.learn_radius(post, spot.radius, spot.var_radius)
 
         x, y = belief.to_body(posts.x[post], posts.y[post])
         x, y = x - spot.x, y - spot.y
@@ -141,11 +144,14 @@ class Equations:
         for column in range(self.state.size):
             left -= self.row_values[row, column] * change[column]
             taken += self.row_values[row, column] * gains[row, column]
+        share = self.shares[row]
+        fresh = share * errors.fresh
+        self.lasting_values[row, 0] = sqrt(1 - fresh)
         if self.count >= ENOUGH:
             # The state has taken up part of a new error, and three unknowns' worth of lasting ones.
-            expected = errors.lasting * (1 - 1.5 / self.count) + (1 - errors.lasting) * (1 - taken)
-            errors.hear(row % 2 == 1, self.shares[row], left**2 / max(expected, 0.1))
+            expected = (1 - fresh) * (1 - 1.5 / self.count) + fresh * (1 - taken)
+            errors.hear(row % 2 == 1, share, left**2 / max(expected, 0.1))
             if self.last[row] != 0:
-                errors.hear_again(self.last[row], left)
+                errors.hear_again(share, left - self.last[row])
         self.last[row] = left
         return float(left * self.sigmas[row])

@@ -11,11 +11,11 @@ cdef class Tally:
 
 @cython.final
 cdef class Errors:
-    cdef readonly double along, across, var_survey, lasting, shift, turn
+    cdef readonly double along, across, var_survey, fresh, shift, turn
     cdef double last_x, last_y, last_yaw
-    cdef Tally tally_along, tally_across, tally_survey, tally_lasting
+    cdef Tally tally_along, tally_across, tally_survey, tally_fresh
     cdef void hear(self, bint is_across, double share, double ratio) noexcept
-    cdef void hear_again(self, double before, double now) noexcept
+    cdef void hear_again(self, double share, double change) noexcept
     cdef void settle(self, Py_ssize_t posts_seen) noexcept
     cdef void hear_correction(self, double x, double y, double yaw) noexcept
 

@@ -38,15 +38,15 @@ class Tally:
 class Errors:
     """A circle misses its post with the variance `gain * the detector's + var_survey`.
 
-    `along` and `across` are those gains. The share `lasting` of that variance is the same error
-    from scan to scan. `shift` and `turn` are gains on the motion's noise.
+    `along` and `across` are those gains. The share `fresh` of the detector's part is new in each
+    scan, and all else lasts. `shift` and `turn` are gains on the motion's noise.
     """
 
     def __init__(self) -> None:
         self.along = self.across = self.shift = self.turn = 1.0
-        self.var_survey, self.lasting = SURVEY**2, 0.8
+        self.var_survey, self.fresh = SURVEY**2, 0.3
         self.tally_along, self.tally_across, self.tally_survey = Tally(), Tally(), Tally()
-        self.tally_lasting = Tally()
+        self.tally_fresh = Tally()
         self.last_x = self.last_y = self.last_yaw = 0.0
 
     def hear(self, is_across: bool, share: float, ratio: float) -> None:
@@ -57,11 +57,9 @@ class Errors:
             self.tally_along.add(share, ratio)
         self.tally_survey.add(1 - share, ratio)
 
-    def hear_again(self, before: float, now: float) -> None:
-        """Takes one post's residuals in two scans, in standard deviations."""
-        power = (before * before + now * now) / 2
-        if power > 0:
-            self.tally_lasting.add(power, before * now / power / self.lasting)
+    def hear_again(self, share: float, change: float) -> None:
+        """Takes the change of a post's residual between two scans, in standard deviations."""
+        self.tally_fresh.add(share, change * change / (2 * share * self.fresh + 1e-9))
 
     def settle(self, posts_seen: int) -> None:
         """Moves the estimates to what was heard. A few posts cannot prove that a map is good."""
@@ -70,7 +68,7 @@ class Errors:
         least = (SURVEY / posts_seen) ** 2
         self.var_survey *= self.tally_survey.take()
         self.var_survey = min(max(self.var_survey, least), WORST_SURVEY**2)
-        self.lasting = min(max(self.lasting * self.tally_lasting.take(), 0.001), 1.0)
+        self.fresh = min(max(self.fresh * self.tally_fresh.take(), 0.01), 1.0)
 
     def hear_correction(self, x: float, y: float, yaw: float) -> None:
         """A filter that trusts the motion too much corrects the same way twice, and vice versa."""

@@ -18,7 +18,7 @@ from circle_fit_ros.localisation.results import PlanarPose
 from circle_fit_ros.localisation.state import LIDAR, WITH_ODOMETRY, WITHOUT_ODOMETRY
 
 if TYPE_CHECKING:
-    from math import log, nan, sqrt
+    from math import log, nan
 
     from circle_fit_ros.localisation import state as at
     from circle_fit_ros.localisation.belief import Belief
@@ -39,7 +39,7 @@ else:
     from cython.cimports.circle_fit_ros.localisation.posts import Posts
     from cython.cimports.circle_fit_ros.localisation.state import State
     from cython.cimports.circle_fit_ros.localisation.view import View
-    from cython.cimports.libc.math import log, sqrt
+    from cython.cimports.libc.math import log
 
 LEAST_GATE = 0.012  # m, so that a post that is a little off is still matched
 SEEN_ODDS = 4.0  # that a post in view gives a circle
@@ -143,7 +143,7 @@ class PoseFilter:
         """Takes in the spots that have a post. `matched` is about the pose that they give."""
         equations, state = self.equations, self.state
         equations.fill(view, matched)
-        for slot in equations.fresh:
+        for slot in equations.new_slots:
             self.traces[2 * slot : 2 * slot + 2] = 0
         used = 2 * equations.used
         traces, carried = self.traces[:used], state.transition
@@ -160,7 +160,7 @@ class PoseFilter:
         state.array += correction
         self.residual = equations.review(view, gains, correction)
 
-        old, new = traces.dot(carried.T), sqrt(self.errors.lasting) * gains
+        old, new = traces.dot(carried.T), equations.lasting[:used] * gains
         again = old.T.dot(new)
         self.excess = symmetric(carried.dot(self.excess).dot(carried.T) + again + again)
         np.add(old, new, out=traces)

@@ -171,9 +171,9 @@ class Matcher:
         posts.work += SPOT_WORK // 2
         misfit = self.gate.misfit(posts.x[post], posts.y[post], posts.var_centre[post])
         gain = -misfit / 2 - self.gate.log_area(posts.var_centre[post]) - spot.log_clutter
-        stated = posts.stated_radius[post]
+        stated = posts.radii.stated[post]
         if stated > 0:
-            variance = spot.var_radius + posts.var_radius[post] + (RADIUS_TOLERANCE * stated) ** 2
+            variance = spot.var_radius + (RADIUS_TOLERANCE * stated) ** 2 + posts.radii.variance[post]
             gain -= min((spot.radius - stated) ** 2 / variance / 2, WRONG_RADIUS)
         return gain
 
@@ -199,7 +199,7 @@ class Matcher:
             x, y = belief.to_body(posts.x[post], posts.y[post])
             skew = view.untimed * hypot(step.vx - step.spin * y, step.vy + step.spin * x)
             doubt = 3 * sqrt(belief.spread_at(x, y) + posts.var_centre[post]) + skew + LEAST_DOUBT
-            size = posts.radius[post] or radius
+            size = posts.radii.mean[post] or radius
             if hypot(x, y) < reach and view.is_empty(x, y, size, doubt, silence):
                 missing.append(post)
         return missing

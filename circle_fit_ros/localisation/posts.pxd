@@ -1,5 +1,7 @@
 cimport cython
 
+from circle_fit_ros.localisation.radii cimport Radii
+
 cdef double STRIP
 
 @cython.final
@@ -8,10 +10,10 @@ cdef class Posts:
     cdef readonly long long work
     cdef readonly double width, height
     cdef readonly list ids
-    cdef double[::1] x, y, strip, var_centre, stated_radius, radius, var_radius, weight
+    cdef double[::1] x, y, strip, var_centre
+    cdef Radii radii
     cdef Py_ssize_t[::1] found
     @cython.locals(count=Py_ssize_t, post=Py_ssize_t)
     cdef Py_ssize_t near(self, double x, double y, double reach) noexcept
     @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)
     cdef Py_ssize_t first_from(self, double strip, double y) noexcept
-    cdef void learn_radius(self, Py_ssize_t post, double radius, double variance) noexcept

@@ -11,12 +11,13 @@ from circle_fit_ros.localisation.landmarks import LandmarkMap
 
 if TYPE_CHECKING:
     from math import fabs, floor
+
+    from circle_fit_ros.localisation.radii import Radii
 else:
+    from cython.cimports.circle_fit_ros.localisation.radii import Radii
     from cython.cimports.libc.math import fabs, floor
 
 STRIP = 4.0  # m, about the spacing of posts
-NOMINAL_RADIUS = 0.03  # the standard deviation of a typed radius, as a share of it
-UNKNOWN = 1e6  # the variance of a radius that is neither given nor seen yet
 
 
 class Posts:
@@ -34,11 +35,7 @@ class Posts:
         self.x, self.y, self.strip = x[order], y[order], strips[order]
         self.width, self.height = float(np.ptp(x)), float(np.ptp(y))
         self.var_centre = landmarks.centre_sigmas[order] ** 2
-        radii, sigmas = landmarks.radii[order], landmarks.radius_sigmas[order]
-        self.stated_radius, self.radius = radii, radii.copy()
-        sigmas = np.where(sigmas > 0, sigmas, NOMINAL_RADIUS * radii)
-        self.var_radius = np.where(radii > 0, sigmas**2, UNKNOWN)
-        self.weight = np.zeros(self.count)
+        self.radii = Radii(landmarks.radii[order], landmarks.radius_sigmas[order])
         self.found = np.zeros(self.count, np.intp)
         self.work = 0
 
@@ -76,11 +73,3 @@ class Posts:
             else:
                 high = middle
         return low
-
-    def learn_radius(self, post: int, radius: float, variance: float) -> None:
-        """Takes a measured radius into the mean of a post whose radius the map does not give."""
-        if self.stated_radius[post] == 0:
-            self.weight[post] += 1 / variance
-            self.radius[post] += (radius - self.radius[post]) / (variance * self.weight[post])
-            # Views share much of their error, so many are little better than the best.
-            self.var_radius[post] = min(self.var_radius[post], variance / 2)

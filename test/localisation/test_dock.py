@@ -77,7 +77,7 @@ def test_a_post_on_the_seam_of_a_full_turn(rng):
 def test_free_standing_posts_and_taped_ones_from_afar(rng):
     plain, _ = approach(rng, posts(sites.DOCK_POSTS, 0.03) + ROOM, 1, 20)
     taped = posts(sites.DOCK_POSTS, 0.03, RETRO) + ROOM
-    far, misses = approach(rng, taped, 2.8, 20, REAL_SENSORS["hokuyo"], min_intensity=2500)
+    far, misses = approach(rng, taped, 2.8, 20, REAL_SENSORS["hokuyo"], min_intensity=2500, expected_radius=0.03)
     assert min(len(plain), len(far)) >= 17
     assert np.abs(misses[:, :2]).max() < 0.05
 
