@@ -35,6 +35,11 @@ def frame_name(frame_id: str) -> str:
     return frame_id.lstrip("/")
 
 
+def seconds_text(gap: int) -> str:
+    """A gap in seconds, which never reads as none."""
+    return f"{max(float(gap) / SECOND, 0.001):.3f} s"
+
+
 class Link:
     """The recent poses of one frame in its parent, oldest first.
 
@@ -201,8 +206,8 @@ class TransformBuffer:
         if link is not None:
             pair = f"{link.parent!r} to {link.child!r}"
             if last > link.newest:
-                return f"{pair} ends {float(last - link.newest) / SECOND:.3f} s too early"
-            return f"{pair} begins {float(link.stamps[0] - first) / SECOND:.3f} s too late"
+                return f"{pair} ends {seconds_text(last - link.newest)} too early"
+            return f"{pair} begins {seconds_text(link.stamps[0] - first)} too late"
         if not self.links:
             return "nothing has come on /tf or /tf_static"
         known = sorted({*self.links, *[each.parent for each in self.links.values()]})

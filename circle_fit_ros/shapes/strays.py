@@ -1,8 +1,8 @@
 """Finds a shape among many stray points, roughly, for the optimiser to start from.
 
 A guess from all the points is useless here. So guesses are made from points that crowd together,
-from those that line up or, in a small set, from a few at a time.
-Each is then made again from the points nearest to it.
+from those that line up or, in a small set, from a few at a time. Each is then made again from
+the points nearest to it.
 """
 
 from collections.abc import Iterator
