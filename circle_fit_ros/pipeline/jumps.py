@@ -101,7 +101,11 @@ class JumpGate:
                 if first.now - clock.arrival + waited < OVERDUE * clock.period / SECOND:
                     return []
         ahead = run.jump is Jump.AHEAD
-        alike = [other for other, each in self._runs.items() if (each.jump is Jump.AHEAD) == ahead]
+        alike = [
+            other
+            for other, each in self._runs.items()
+            if (each.jump is Jump.AHEAD) == ahead and other in self._sensors
+        ]
         held = [arrival for other in alike for arrival in self._runs.pop(other).arrivals]
         held.sort(key=lambda arrival: arrival.number)
         if ahead:
