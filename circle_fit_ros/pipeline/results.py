@@ -40,7 +40,7 @@ class Result:
     lap: int = 1
     """Rises by one whenever the stamps have jumped back, as in a looping replay."""
     doubtful: list[Circle] = field(default_factory=list)
-    """The circles under `min_probability`, if tracks, a map or a dock called for them."""
+    """The circles under `min_probability`, which feed the tracks; empty without `track`."""
     fix: Fix | None = None
     dock: DockPose | None = None
 

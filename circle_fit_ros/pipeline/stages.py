@@ -151,7 +151,8 @@ class Stages:
         if findings.levelling and not sweep.located:
             Locator(self._transforms, sensor.frame, findings.frame).locate(sweep, job.time, True)
             pose = sweep.pose
-        seen = sightings(sweep, findings.detections + findings.doubtful)
+        doubtful = findings.doubtful if self._config.track else []
+        seen = sightings(sweep, findings.detections + doubtful)
         fix, dock = job.guidance or (None, None)
         lap.results += 1
         return Result(
