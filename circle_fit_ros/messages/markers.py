@@ -20,7 +20,7 @@ HIDDEN_TRACK = TRACK._replace(color=(0.6, 0.6, 0.7, 0.4))
 OLD_TRACKS = Style("old tracks", SPHERE_LIST, (0.6, 0.6, 0.7, 1.0), (0.1, 0.1, 0.1))
 LABEL = text_style("labels", (1.0, 1.0, 1.0, 1.0))
 VELOCITY = Style("velocity", ARROW, (1.0, 0.5, 0.1, 1.0), (1.0, 0.03, 0.03))
-UNCERTAINTY = Style("uncertainty", LINE_STRIP, (1.0, 0.9, 0.2, 0.9), (0.008, 1.0, 1.0))
+UNCERTAINTY = Style("uncertainty", LINE_STRIP, (1.0, 0.9, 0.2, 1.0), (0.008, 1.0, 1.0))
 
 SMALLEST_SCALE = 1e-3  # m; RViz warns about a zero scale
 SLOWEST_SHOWN = 0.05  # m/s; below it an arrow would be all head

@@ -68,7 +68,7 @@ class Diagnostics:
         self._skips: dict[str, Skip] = {}
         self._answering = False
         self._busy_since_scan = 0.0
-        self._view = ""
+        self._announced = False
         self._state = ""
 
     def began(self) -> None:
@@ -97,15 +97,22 @@ class Diagnostics:
         source = f" on {skip.topic}" * (len(self._inputs.feeds) > 1 and bool(skip.topic))
         text = f"skipped a scan{source} ({count} so far): {skip.detail}"
         self._log.warn(skip.cause + source, text)
+        if skip.cause == "not localised" and (fix := self._pipeline.fix):
+            self._announce(fix.child_frame, fix.frame)  # RViz is needed, to give the pose
 
     def finished(self, result: Result) -> None:
         period = self._period
         period.results += 1
         period.circles += len(result.circles)
         period.docks += result.dock is not None
-        if not self._view:
-            self._view = view_frame(result, self._pipeline.config)
-            self._log.info(FIRST_RESULT.format(sensor=result.scan_frame, fixed=self._view))
+        fix = result.fix if self._pipeline.config.publish_tf else None
+        self._announce(result.scan_frame, fix.frame if fix else result.frame)
+
+    def _announce(self, sensor: str, fixed: str) -> None:
+        """Name, once, the fixed frame in which RViz can show the most."""
+        if not self._announced:
+            self._announced = True
+            self._log.info(FIRST_RESULT.format(sensor=sensor, fixed=fixed.lstrip("/")))
 
     def report(self) -> None:
         """Publish the period that ends now."""
@@ -243,8 +250,3 @@ class Diagnostics:
 
 def describe(fix: "Fix") -> str:
     return f"{fix.state}: {fix.reason}" if fix.reason else fix.state
-
-
-def view_frame(result: Result, config: Config) -> str:
-    """The fixed frame in which RViz can show the most."""
-    return (config.map_frame if result.fix and config.publish_tf else result.frame).lstrip("/")

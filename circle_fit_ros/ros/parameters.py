@@ -39,8 +39,9 @@ def describe(parameter: Parameter) -> ParameterDescriptor:
 
 def summary(config: Config) -> str:
     """What differs from the defaults: the way to see that a parameter file has applied."""
-    changed = [p.name for p in PARAMETERS if getattr(config, p.name) != p.default]
-    return ", ".join(f"{name}={getattr(config, name)}" for name in changed) or "default parameters"
+    values = [(p, getattr(config, p.name)) for p in PARAMETERS]
+    changed = [f"{p.name}={list(v) if p.is_list else v}" for p, v in values if v != p.default]
+    return ", ".join(changed) or "default parameters"
 
 
 def declare(node: Node, on_change: Callable[[Config], None]) -> Config:

@@ -64,6 +64,7 @@ class Watchdog:
             advice = "It has a publisher: is the lidar stopped, or the bag paused?"
         elif others:
             advice = f"To use another, remap it: --ros-args -r {feed.name}:={others[0]}"
+            advice += f" (with ros2 launch, scan_topic:={others[0]})" * (feed.name == "scan")
         elif clouds := [topic for topic in published[CLOUDS] if topic not in self._counts]:
             advice = f"To use a point cloud: --ros-args -p cloud_topics:=[{clouds[0]}]"
         else:
