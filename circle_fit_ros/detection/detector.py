@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.scan import Scan
     from circle_fit_ros.detection.segments.brightness import Brightness
     from circle_fit_ros.detection.segments.cuts import Cuts
+    from circle_fit_ros.detection.segments.ends import MIXED
     from circle_fit_ros.detection.segments.samples import Samples
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.detection.sensor.model import SensorModel
@@ -26,9 +27,10 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
     from cython.cimports.circle_fit_ros.detection.report import overlap
+    from cython.cimports.circle_fit_ros.detection.segments.ends import MIXED
 
 # Only a circle with these odds, and this many samples, teaches the sensor model.
-CLEAR_ODDS, CLEAR_SAMPLES = 8.0, 6
+CLEAR_ODDS, CLEAR_SAMPLES = 10.0, 6
 # A circle less probable than this is not even doubtful.
 LEAST_PROBABILITY = 0.02
 
@@ -69,7 +71,7 @@ class Detector:
         cuts.count, self.circles = 0, []
         sensor.read(scan, samples)
         self.brightness.load(scan, samples, verdict.min_intensity)
-        cuts.cut(samples, self.brightness, sensor, verdict.priors.largest)
+        cuts.cut(samples, self.brightness, sensor, verdict.priors.largest, verdict.priors.sought)
         if cuts.count > len(self.outcomes):
             self.outcomes = np.zeros(2 * cuts.count, np.intp)
             self.probabilities = np.zeros(2 * cuts.count)
@@ -81,8 +83,12 @@ class Detector:
 
     def examine(self, span: int) -> int:
         """Report a span as a circle, or return the reason not to."""
-        segment, verdict = self.select(span), self.verdict
+        verdict, start, stop = self.verdict, self.cuts.starts[span], self.cuts.stops[span]
         self.probabilities[span] = 0
+        reason = verdict.screen_span(self.samples, start, stop, self.brightness.known)
+        if reason != reasons.ACCEPTED:
+            return reason
+        segment = self.select(span)
         reason = verdict.screen(segment)
         if reason != reasons.ACCEPTED:
             return reason
@@ -119,7 +125,9 @@ class Detector:
             return None
         if not verdict.priors.admits(belief.radius):
             return None
-        return self.report.describe(segment, belief, verdict.probability, refine)
+        circle = self.report.describe(segment, belief, verdict.probability, refine)
+        circle.bright = segment.bright or verdict.priors.selects_bright
+        return circle
 
     def note(self, circle: "Detection") -> None:
         """Keep what a clear circle teaches, for the end of the scan."""
@@ -131,6 +139,10 @@ class Detector:
         if circle.probability < CLEAR_ODDS * favour * (1 - circle.probability):
             return
         self.sensor.sizes.note(circle.radius)
+        if segment.lower.could_mix():
+            self.sensor.footprint.note_edge(segment.lower.kind == MIXED)
+        if segment.upper.could_mix():
+            self.sensor.footprint.note_edge(segment.upper.kind == MIXED)
         fit = winner.fit
         if self.refine and fit.swelling_variance > 0 and not segment.bright:
             self.sensor.footprint.note(

@@ -18,9 +18,12 @@ else:
 COMMON_RADIUS = 0.03
 # A user who narrows the radii to a share of the default span says that such things are here.
 # They become commoner by that share to this power.
-STATED_POWER = 2.1
+STATED_POWER = 2.2
+MOST_PLENTY = 200.0
 # A reflector is this many times likelier to be round, and again so if the user asks for one.
 BRIGHT_ODDS = 8.0
+# The faint rim of the widest beams answers from a reflector, and swells it by this much (rad).
+WIDEST_SWELLING = 0.006
 
 
 def span(smallest: float, largest: float) -> float:
@@ -29,7 +32,7 @@ def span(smallest: float, largest: float) -> float:
 
 
 class Priors:
-    """`stated` says that the user has named a size. `apply` sets `wanted` and `unwanted`."""
+    """`stated` says that the user has named a size, about `sought`. `apply` sets `wanted` and `unwanted`."""
 
     wanted: float
     unwanted: float
@@ -42,18 +45,29 @@ class Priors:
         if self.expected:
             own = min(own, ROOT_TAU * sqrt(self.variance) / (self.expected + COMMON_RADIUS))
         narrowing = max(span(Config.min_radius, Config.max_radius) / own, 1.0)
-        self.plenty = min(narrowing, 50.0) ** STATED_POWER
+        self.plenty = min(narrowing**STATED_POWER, MOST_PLENTY)
         self.stated = narrowing > 2
+        self.sought = (self.expected or (self.smallest + self.largest) / 2) if self.stated else 0.0
 
     def admits(self, radius: float) -> bool:
         return self.smallest <= radius <= self.largest
 
+    def bright_odds(self, segment: "Segment") -> float:
+        if self.selects_bright:
+            return BRIGHT_ODDS * BRIGHT_ODDS
+        return BRIGHT_ODDS if segment.bright else 1.0
+
+    def most(self, segment: "Segment") -> float:
+        """The most that `wanted` can be, at a site of which nothing is known."""
+        return self.bright_odds(segment) * self.plenty / (segment.half_width + COMMON_RADIUS)
+
     def apply(self, belief: "Gaussian", segment: "Segment", sensor: "SensorModel") -> None:
         """Update a belief with the sizes wanted, and find the density of those and of others."""
-        favour = BRIGHT_ODDS if segment.bright or self.selects_bright else 1.0
-        favour *= BRIGHT_ODDS if self.selects_bright else 1.0
+        favour = self.bright_odds(segment)
         density, share = favour / (max(belief.radius, 0.0) + COMMON_RADIUS), 1.0
         if self.expected:
+            if belief.radius > self.expected and (segment.bright or self.selects_bright):
+                belief.accumulate(belief.x, belief.y, segment.distance, WIDEST_SWELLING**2)
             surprise, variance = self.expected - belief.radius, self.variance + belief.rr
             belief.observe(0, 0, 1, surprise, variance)
             share = ROOT_TAU * sqrt(self.variance) * normal_density(surprise, variance)

@@ -46,7 +46,7 @@ class Report:
         circle.arc_span = span if span >= 0 else TURN / 2
 
         circle.half_width, circle.var_half_width = belief.radius, INFINITY
-        if segment.open_ends() == 2:
+        if segment.lower.shows_edge(belief.radius) and segment.upper.shows_edge(belief.radius):
             segment.outline(self.first, 0, 0)
             edges = segment.lower.edge_variance() + segment.upper.edge_variance()
             circle.half_width = self.first.radius

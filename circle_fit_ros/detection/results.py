@@ -12,7 +12,7 @@ class Detection:
     The visible arc runs counter-clockwise about the centre, from `arc_start` through `arc_span`.
     `beam` is the index of its middle beam, and `rmse` the RMS distance of its returns from it.
     `half_width` is what the outline alone says of the radius; `var_half_width` is inf if an edge
-    is hidden.
+    is hidden. `bright` says that it is a reflector, or passed `min_intensity`.
     """
 
     x: float
@@ -33,6 +33,7 @@ class Detection:
     var_r: float
     half_width: float
     var_half_width: float
+    bright: bool
 
     @property
     def covariance(self) -> NDArray[np.float64]:

@@ -2,16 +2,17 @@ cimport cython
 
 from circle_fit_ros.detection.models.fit cimport Fit, Model
 from circle_fit_ros.detection.priors cimport Priors
+from circle_fit_ros.detection.segments.samples cimport Samples
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
-cdef Py_ssize_t FEWEST_FACTS
-cdef double USEFUL_SHARE, USEFUL_ERROR
+cdef Py_ssize_t FEWEST_SAMPLES
+cdef double HOPELESS, USEFUL_SHARE, USEFUL_ERROR
 
 @cython.final
 cdef class Verdict:
-    cdef readonly list models
+    cdef readonly list round_models, rivals
     cdef readonly Model winner
     cdef readonly Priors priors
     cdef readonly Gaussian circle
@@ -20,11 +21,15 @@ cdef class Verdict:
     cdef readonly double probability, unsized, other_size, flat, corner, clutter
     cdef readonly int reason
 
-    @cython.locals(facts=Py_ssize_t, bright=bint)
+    cpdef int screen_span(
+        self, Samples samples, Py_ssize_t start, Py_ssize_t stop, bint known
+    ) noexcept
+    @cython.locals(fewest=Py_ssize_t, bright=bint)
     cpdef int screen(self, Segment segment) noexcept
     cdef int filter(self, Segment segment) noexcept
-    @cython.locals(model=Model, fit=Fit, pierced=bint)
+    @cython.locals(model=Model, pierced=bint, candidates=bint)
     cpdef void judge(self, Segment segment, SensorModel sensor) except *
+    cdef void weigh_rival(self, Fit fit) noexcept
     cdef void weigh_round(self, Model model, Segment segment, SensorModel sensor) noexcept
     cdef void believe(self, Fit fit, Segment segment, SensorModel sensor) noexcept
     cdef void normalise(self) noexcept

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND, Fit, Model
     from circle_fit_ros.detection.models.shared import add_shared_errors
     from circle_fit_ros.detection.priors import Priors
+    from circle_fit_ros.detection.segments.samples import Samples
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.detection.sensor.model import SensorModel
     from circle_fit_ros.geometry.gaussian import Gaussian
@@ -23,8 +24,10 @@ else:
     from cython.cimports.circle_fit_ros.detection.models.shared import add_shared_errors
     from cython.cimports.libc.math import erf, sqrt
 
-# A circle fits any three samples. It takes two more, or open ends, to put it to a test.
-FEWEST_FACTS = 5
+# A circle fits any three samples. It takes another, and an open end or one more, to test it.
+FEWEST_SAMPLES = 4
+# A round fit this much less likely than its rivals is not worth weighing.
+HOPELESS = 1e-4
 # A radius that is off by more than this share of it, and this much (m), misleads.
 USEFUL_SHARE, USEFUL_ERROR = 0.4, 0.04
 
@@ -44,21 +47,33 @@ class Verdict:
     reason: int
 
     def __init__(self, config: Config) -> None:
-        self.models = all_models()
+        models = all_models()
+        self.round_models = [model for model in models if model.fit.kind == ROUND]
+        self.rivals = [model for model in models if model.fit.kind != ROUND]
         self.winner: Model | None = None
         self.circle, self.second, self.belief = Gaussian(), Gaussian(), Gaussian()
         self.priors = Priors(config)
         self.min_range, self.max_range = config.min_range, config.max_range or float("inf")
         self.min_intensity, self.min_probability = config.min_intensity, config.min_probability
 
+    def screen_span(self, samples: "Samples", start: int, stop: int, known: bool) -> int:
+        """The reason to pass over a span at a glance, or ACCEPTED. Brightness may be `known`."""
+        if stop - start < (1 if known else 2 if self.priors.stated else FEWEST_SAMPLES):
+            return reasons.FEW_BEAMS
+        # Trails make a span deeper than its object, but hardly wider.
+        angle = samples.bearings[stop - 1] - samples.bearings[start]
+        if angle * samples.ranges[(start + stop) // 2] > 3 * self.priors.largest + 0.1:
+            return reasons.TOO_WIDE
+        return reasons.ACCEPTED
+
     def screen(self, segment: "Segment") -> int:
-        """The reason not to compare models at all, or ACCEPTED."""
-        facts = segment.count + segment.open_ends()
-        bright = segment.bright or self.min_intensity > 0
-        # A thing that stands clear needs fewer beams if its size is known, or it is a reflector.
+        """The reason not to compare models on a segment, or ACCEPTED."""
+        fewest = FEWEST_SAMPLES if segment.open_ends() else FEWEST_SAMPLES + 1
+        # A thing that stands clear needs fewer beams if it is a reflector, or its size is known.
         if segment.open_ends() == 2:
-            facts += 2 if bright else 1 if self.priors.stated else 0
-        if facts < FEWEST_FACTS:
+            bright = segment.bright or self.min_intensity > 0
+            fewest = 1 if bright else 2 if self.priors.stated else fewest
+        if segment.count < fewest:
             return reasons.FEW_BEAMS
         if segment.samples.apart(segment.start, segment.stop - 1) > 2.2 * self.priors.largest + 0.1:
             return reasons.TOO_WIDE
@@ -76,25 +91,35 @@ class Verdict:
         """Compare the models on a measured segment."""
         self.probability = self.other_size = self.flat = self.corner = self.clutter = 0.0
         self.best = self.second_best = 0.0
-        self.winner, pierced = None, False
-        for model in self.models:
+        self.winner, pierced, candidates = None, False, False
+        for model in self.round_models:
             model.explain(segment, sensor, self.priors.largest)
-            fit = model.fit
-            pierced = pierced or fit.pierced
-            if not fit.evidence > 0:
-                continue
-            if fit.kind == ROUND:
+            pierced, candidates = pierced or model.fit.pierced, candidates or model.fit.evidence > 0
+        if not candidates and segment.profile.is_straight():
+            self.flat = 1  # most segments, so they are spared the comparison
+        else:
+            for model in self.rivals:
+                model.explain(segment, sensor, self.priors.largest)
+                self.weigh_rival(model.fit)
+            for model in self.round_models:
                 self.weigh_round(model, segment, sensor)
-            elif fit.kind == FLAT:
-                self.flat += fit.evidence
-            elif fit.kind == CORNER:
-                self.corner += fit.evidence
-            else:
-                self.clutter += fit.evidence
         self.normalise()
         self.reason = self.explain(segment, pierced)
 
+    def weigh_rival(self, fit: "Fit") -> None:
+        if not fit.evidence > 0:
+            return
+        if fit.kind == FLAT:
+            self.flat += fit.evidence
+        elif fit.kind == CORNER:
+            self.corner += fit.evidence
+        else:
+            self.clutter += fit.evidence
+
     def weigh_round(self, model: "Model", segment: "Segment", sensor: "SensorModel") -> None:
+        rivals = self.flat + self.corner + self.clutter + self.probability
+        if not model.fit.evidence * self.priors.most(segment) > HOPELESS * rivals:
+            return
         self.believe(model.fit, segment, sensor)
         if not self.belief.is_sound():
             return

@@ -14,7 +14,7 @@ ROOT_TAU = sqrt(6.283185307179586)
 
 def normal_density(offset: float, variance: float) -> float:
     exponent = offset * offset / (2 * variance)
-    return exp(-exponent) / (ROOT_TAU * sqrt(variance)) if exponent < 200 else 0.0
+    return exp(-exponent) / (ROOT_TAU * sqrt(variance)) if exponent < 40 else 0.0
 
 
 class Gaussian:

@@ -71,7 +71,7 @@ class Arc:
         circle.xx, circle.xy, circle.xr = xx + vague, xy, -radius * xr
         circle.yy, circle.yr, circle.rr = yy + vague, -radius * yr, radius**2 * rr + vague
         pull_r *= -radius
-        self.volume = ROOT_TAU**3 / sqrt(circle.invert())
+        self.volume = ROOT_TAU * ROOT_TAU**2 / sqrt(circle.invert())
         circle.x, circle.y, circle.radius = x, y, radius
         circle.revise(pull_x, pull_y, pull_r, 1, 0)
         self.misfit = max(misfit - circle.variance_along(pull_x, pull_y, pull_r), 0.0)

@@ -10,7 +10,7 @@ from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.hyper cimport HyperFit
 
-cdef double CONVERGED, OVAL_EDGE, OVAL_ERROR
+cdef double CONVERGED, PREFER, OVAL_HIDDEN, CIRCLES, OVAL_EDGE, OVAL_ERROR
 cdef Py_ssize_t MAX_STEPS
 
 cdef class Circle(Model):
@@ -36,6 +36,6 @@ cdef class Circle(Model):
     @cython.locals(deep=bint)
     cdef void add_end(self, Segment segment, End end, bint integrated, double smear) noexcept
 
-cdef void add_ovalness(Gaussian circle) noexcept
+cdef void add_ovalness(Gaussian circle, double most) noexcept
 cdef bint could_be_round(Segment segment, double largest) noexcept
 cdef double beam_smear(Segment segment, SensorModel sensor) noexcept

@@ -47,7 +47,10 @@ else:
 # A step shorter than this many sigmas is the last.
 CONVERGED = 0.7
 MAX_STEPS = 5
-OVAL_EDGE, OVAL_ERROR = 0.053, 0.11
+PREFER = 2.0
+OVAL_HIDDEN = 1.5
+CIRCLES = 1.0
+OVAL_EDGE, OVAL_ERROR = 0.052, 0.11
 
 
 class Circle(Model):
@@ -85,14 +88,14 @@ class Circle(Model):
             stretch,
             sqrt((stretch - 1) * profile.unit + (OVAL_EDGE * self.near.radius) ** 2),
         )
-        add_ovalness(self.rough)
+        add_ovalness(self.rough, 1e9)
         self.rough_evidence = (
             (1 - TRUE_SHARE) * rough_surface(profile, arc.misfit, 3, relief) * ends
         )
         self.combine()
         odds = piercing_odds(segment, segment.lower, fit.circle)
         odds *= piercing_odds(segment, segment.upper, fit.circle)
-        fit.evidence = arc.volume * (self.true_evidence + self.rough_evidence) / odds
+        fit.evidence = CIRCLES * arc.volume * (self.true_evidence + self.rough_evidence) / odds
         fits = arc.misfit < profile.line_misfit / 4
         fit.pierced = fits and (odds > 1 or self.lower.overrun or self.upper.overrun)
 
@@ -137,8 +140,10 @@ class Circle(Model):
     def combine(self) -> None:
         """The likelier surface gives the circle, and the other widens its covariance."""
         circle, total = self.fit.circle, self.true_evidence + self.rough_evidence + 1e-300
-        if self.true_evidence >= self.rough_evidence / 2 and self.true_evidence > 0:
+        if self.true_evidence >= self.rough_evidence / PREFER and self.true_evidence > 0:
             circle.assign(self.smooth)
+            # An oval passes for a true circle while the difference is within the noise.
+            add_ovalness(circle, OVAL_HIDDEN * circle.rr)
             circle.allow_for(self.rough, self.rough_evidence / total)
         else:
             circle.assign(self.rough)
@@ -147,7 +152,7 @@ class Circle(Model):
     def polish(self, segment: "Segment", sensor: "SensorModel") -> None:
         """Replace the linearised sharp ends of a true surface with their integrals."""
         self.fit.swelling = self.fit.swelling_variance = 0
-        if not self.true_evidence >= self.rough_evidence / 2:
+        if not self.true_evidence >= self.rough_evidence / PREFER:
             return
         lower = self.lower_sharp and self.edge.locate(segment.lower, self.smooth)
         upper = self.upper_sharp and self.edge.locate(segment.upper, self.smooth)
@@ -190,10 +195,14 @@ class Circle(Model):
             self.lower.apply(segment, end, belief, self.near, 0)
 
 
-def add_ovalness(circle: "Gaussian") -> None:
-    """One view of an oval does not give its mean radius, nor how far back its centre lies."""
+def add_ovalness(circle: "Gaussian", most: float) -> None:
+    """One view of an oval does not give its mean radius, nor how far back its centre lies.
+
+    The radius gets an error with a variance of at `most` that.
+    """
     distance = sqrt(circle.x**2 + circle.y**2)
-    x, y, variance = circle.x / distance, circle.y / distance, (OVAL_ERROR * circle.radius) ** 2
+    x, y = circle.x / distance, circle.y / distance
+    variance = min((OVAL_ERROR * circle.radius) ** 2, most)
     circle.accumulate(1.5 * x, 1.5 * y, 1, variance)
     circle.accumulate(x, y, 0, variance / 2)
     circle.accumulate(-y, x, 0, variance / 4)
@@ -202,7 +211,11 @@ def add_ovalness(circle: "Gaussian") -> None:
 def could_be_round(segment: "Segment", largest: float) -> bool:
     """Whether the face may bend as much as a circle of the sizes wanted, or of its width, would."""
     profile = segment.profile
-    curvature = 2 * (profile.bend + 2 * sqrt(profile.bend_variance)) / (1 + profile.slope**2) ** 1.5
+    doubt, secant = sqrt(profile.bend_variance), sqrt(1 + profile.slope**2)
+    # Without both edges, only the bend tells the size.
+    if segment.open_ends() < 2 and profile.bend < doubt:
+        return False
+    curvature = 2 * (profile.bend + 2 * doubt) / (secant * secant * secant)
     widest = 2 * largest
     if segment.lower.is_seen() and segment.upper.is_seen():
         widest = min(widest, 2.5 * segment.half_width)

@@ -16,12 +16,12 @@ else:
     from cython.cimports.circle_fit_ros.detection.models.surface import one_mode, rough_surface
 
 # How common clutter is beside circles, for each radian of direction, and its median length (m).
-CLUTTERS, CLUTTER_LENGTH = 3.0, 0.17
+CLUTTERS, CLUTTER_LENGTH = 2.7, 0.17
 # Its ends lie before or behind its middle by about this share of its half-width.
-CLUTTER_BEND = 0.61
-CLUTTER_CONVEX = 0.84
+CLUTTER_BEND = 0.51
+CLUTTER_CONVEX = 0.76
 # Its relief, as a share of its half-width.
-CLUTTER_RELIEF = 0.059
+CLUTTER_RELIEF = 0.061
 
 
 class Clutter(Model):

@@ -13,8 +13,10 @@ cdef class Corner(Model):
     cdef double[:, ::1] sums
 
     cpdef void explain(self, Segment segment, SensorModel sensor, double largest) except *
+    cdef double meeting(self, double before, double after) noexcept
     @cython.locals(total=double, t=double, z=double, tt=double, tz=double, zz=double)
     cdef void add_up(self, Profile profile, Py_ssize_t count) except *
-    cdef double fit_face(self, Face face, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef inline double misfit(self, Py_ssize_t start, Py_ssize_t stop) noexcept
+    cdef void fit_face(self, Face face, Py_ssize_t start, Py_ssize_t stop) noexcept
     @cython.locals(best=double, vertex=Py_ssize_t, step=Py_ssize_t, trial=Py_ssize_t)
     cdef Py_ssize_t best_vertex(self, Py_ssize_t count, Py_ssize_t first, Py_ssize_t last) noexcept

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from math import sqrt
+    from math import fabs, sqrt
 
     from circle_fit_ros.detection.models.face import Face
     from circle_fit_ros.detection.models.fit import CORNER, Fit, Model
     from circle_fit_ros.detection.models.surface import (
         FLAT_TRUE_SHARE,
         flat_relief,
+        one_mode,
         rough_surface,
         true_surface,
     )
@@ -24,16 +25,17 @@ else:
     from cython.cimports.circle_fit_ros.detection.models.surface import (
         FLAT_TRUE_SHARE,
         flat_relief,
+        one_mode,
         rough_surface,
         true_surface,
     )
     from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
-    from cython.cimports.libc.math import sqrt
+    from cython.cimports.libc.math import fabs, sqrt
 
 # How common corners are beside circles, for each radian of direction.
-CORNERS = 9.6
+CORNERS = 19.0
 # The median length of a side (m).
-SIDE_LENGTH = 0.18
+SIDE_LENGTH = 0.13
 # The share of corners that are not right angles.
 ODD_ANGLED = 0.065
 
@@ -53,7 +55,9 @@ class Corner(Model):
             return
         self.add_up(profile, count)
         vertex = self.best_vertex(count, 2, count - 2)
-        misfit = self.fit_face(left, 0, vertex) + self.fit_face(right, vertex, count)
+        misfit = self.misfit(0, vertex) + self.misfit(vertex, count)
+        self.fit_face(left, 0, vertex)
+        self.fit_face(right, vertex, count)
         width = 2 * segment.half_width / count
         left.place(segment, width * vertex, SIDE_LENGTH)
         right.place(segment, width * (count - vertex), SIDE_LENGTH)
@@ -73,7 +77,15 @@ class Corner(Model):
         shape += FLAT_TRUE_SHARE * true_surface(profile, misfit)
         ends = left.end(segment, segment.lower) * right.end(segment, segment.upper)
         volume = left.volume() * right.volume() / max(turn_sin, 0.3)
-        self.fit.evidence = CORNERS * angle * volume * shape * ends
+        meeting = self.meeting(profile.rows[vertex - 1, 0], profile.rows[vertex, 0])
+        self.fit.evidence = CORNERS * angle * meeting * volume * shape * ends
+
+    def meeting(self, before: float, after: float) -> float:
+        """How well the two faces meet between the last sample of one and the first of the other."""
+        left, right, middle = self.left, self.right, (before + after) / 2
+        variance = left.variance_at(middle) + right.variance_at(middle)
+        spread = fabs((right.rise - left.rise) * (after - before)) / 2
+        return one_mode(left.height_at(middle) - right.height_at(middle), variance + spread**2, 0)
 
     def add_up(self, profile: "Profile", count: int) -> None:
         if count >= len(self.sums):
@@ -91,25 +103,30 @@ class Corner(Model):
             self.sums[row + 1, 0], self.sums[row + 1, 1], self.sums[row + 1, 2] = total, t, z
             self.sums[row + 1, 3], self.sums[row + 1, 4], self.sums[row + 1, 5] = tt, tz, zz
 
-    def fit_face(self, face: "Face", start: int, stop: int) -> float:
-        """Fit a face to some rows of the profile, and return its misfit."""
+    def misfit(self, start: int, stop: int) -> float:
+        """The chi-square of a line through some rows of the profile."""
+        total = self.sums[stop, 0] - self.sums[start, 0]
+        t, z = self.sums[stop, 1] - self.sums[start, 1], self.sums[stop, 2] - self.sums[start, 2]
+        tt, tz = self.sums[stop, 3] - self.sums[start, 3], self.sums[stop, 4] - self.sums[start, 4]
+        explained = (z * z * tt - 2 * z * t * tz + tz * tz * total) / (total * tt - t * t + 1e-300)
+        return float(max(self.sums[stop, 5] - self.sums[start, 5] - explained, 0.0))
+
+    def fit_face(self, face: "Face", start: int, stop: int) -> None:
         share = 1 / (self.sums[stop, 0] - self.sums[start, 0])
         t, z = self.sums[stop, 1] - self.sums[start, 1], self.sums[stop, 2] - self.sums[start, 2]
-        tt = self.sums[stop, 3] - self.sums[start, 3] - t * t * share
-        tz = self.sums[stop, 4] - self.sums[start, 4] - t * z * share
-        zz = self.sums[stop, 5] - self.sums[start, 5] - z * z * share
         face.across, face.height, face.height_variance = t * share, z * share, share
-        face.rise_variance = 1 / max(tt, 1e-12)
-        face.rise = tz * face.rise_variance
-        return float(max(zz - face.rise * tz, 0.0))
+        face.rise_variance = 1 / max(
+            self.sums[stop, 3] - self.sums[start, 3] - t * t * share, 1e-12
+        )
+        face.rise = (self.sums[stop, 4] - self.sums[start, 4] - t * z * share) * face.rise_variance
 
     def best_vertex(self, count: int, first: int, last: int) -> int:
         """The best place to part the two faces, searched from coarse to fine."""
-        stride = 1 + (last - first) // 6
+        stride = 1 + (last - first) // 4
         best, vertex = 1e300, first
         for step in range((last - first - stride // 2) // stride + 1):
             trial = first + stride // 2 + step * stride
-            misfit = self.fit_face(self.left, 0, trial) + self.fit_face(self.right, trial, count)
+            misfit = self.misfit(0, trial) + self.misfit(trial, count)
             if misfit < best:
                 best, vertex = misfit, trial
         if stride == 1:

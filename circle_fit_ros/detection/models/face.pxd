@@ -12,6 +12,8 @@ cdef class Face:
 
     cdef void cover(self, Segment segment, double usual_length) noexcept
     cdef void place(self, Segment segment, double width, double usual_length) noexcept
+    cdef double height_at(self, double across) noexcept
+    cdef double variance_at(self, double across) noexcept
     cdef double direction_variance(self) noexcept
     cdef double volume(self) noexcept
     cdef double end(self, Segment segment, End end) noexcept

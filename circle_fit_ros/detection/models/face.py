@@ -15,7 +15,7 @@ else:
 
 # Things that are not round adjoin something this many times as often as they stand clear, where
 # to adjoin is to have the next return within about this distance (m).
-ADJOINING_ODDS, ADJOINING = 1.6, 0.06
+ADJOINING_ODDS, ADJOINING = 2.1, 0.061
 
 
 class Face:
@@ -46,8 +46,14 @@ class Face:
         self.secant = sqrt(1 + self.slope * self.slope)
         self.length, self.usual_length = width * self.secant, usual_length
 
+    def height_at(self, across: float) -> float:
+        return self.height + self.rise * (across - self.across)
+
+    def variance_at(self, across: float) -> float:
+        return self.height_variance + self.rise_variance * (across - self.across) ** 2
+
     def direction_variance(self) -> float:
-        return min(self.rise_variance / self.secant**4, 1.5)
+        return min(self.rise_variance / (1 + self.slope * self.slope) ** 2, 1.5)
 
     def volume(self) -> float:
         """The posterior's volume in offset and direction, times the density of its length."""
@@ -57,12 +63,17 @@ class Face:
     def end(self, segment: "Segment", end: "End") -> float:
         """The range of lengths that one end allows (m): the face stops, is hidden, or goes on."""
         stops = end.openness * end.gap * segment.distance * self.secant
-        unseen = end.hidden
-        if end.kind != SILENT and end.kind != DIM and end.kind != BLOCKED:
-            stops *= 1 + ADJOINING_ODDS / (1 + (end.step / ADJOINING) ** 2)
-            # An unrelated surface would put the next return anywhere within about a metre.
-            unseen += self.density(segment, end.neighbour)
-        return stops + unseen * (self.length + self.usual_length)
+        longer = self.length + self.usual_length
+        if end.kind == SILENT or end.kind == DIM or end.kind == BLOCKED:
+            return stops + end.hidden * longer
+        # An unrelated surface would put the next return anywhere within about a metre, and the
+        # one after that beside it.
+        next_on = self.density(segment, end.neighbour)
+        second = segment.samples.beside(end.neighbour, end.side)
+        if next_on > 1e-3 and second >= 0:
+            longer *= min(self.density(segment, second) * ADJOINING, 1.0)
+        adjoins = 1 + ADJOINING_ODDS / (1 + (end.step / ADJOINING) ** 2)
+        return stops * adjoins + next_on * (stops + longer)
 
     def density(self, segment: "Segment", index: int) -> float:
         """The density of another sample's range, if the face goes on to it (1/m)."""
@@ -71,8 +82,8 @@ class Face:
         if not depth > 0.1:
             return 0.0
         nearness, stretch = segment.distance / depth, 1 / (depth * depth)
-        lever = profile.aside(segment.samples, index) * nearness - self.across
-        offset = segment.distance - nearness - self.height - self.rise * lever
+        across = profile.aside(segment.samples, index) * nearness
+        offset = segment.distance - nearness - self.height_at(across)
         variance = (segment.noise * stretch) ** 2 + (segment.sway * self.rise) ** 2
-        variance += self.height_variance + lever * lever * self.rise_variance
+        variance += self.variance_at(across)
         return normal_density(offset, variance) * stretch

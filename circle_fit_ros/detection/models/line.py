@@ -25,10 +25,10 @@ else:
     )
 
 # How common flat faces are beside circles, for each radian of direction.
-LINES = 22.0
+LINES = 19.0
 # The median length of a flat face (m).
 FACE_LENGTH = 0.25
-BOW = 2.2
+BOW = 1.9
 
 
 class Line(Model):

@@ -6,7 +6,7 @@ from circle_fit_ros.detection.sensor.model cimport SensorModel
 
 cdef double POSTS, LARGEST_POST, TUBES, LARGEST_TUBE, BULGE, BULGE_DOUBT
 cdef double DEPTH_ERROR, GLARE_TILT, NOTCH, TILT, POST_RELIEF, OUTLINE_ERROR
-cdef double UNSEEN
+cdef double HIDDEN_POSTS, STRIDE, UNSEEN
 
 cdef class Post(Model):
     cdef bint partly_hidden
@@ -18,4 +18,5 @@ cdef class Post(Model):
 
 cdef double cloth(Profile profile, double radius, double off_centre) noexcept
 cdef double glare(Profile profile, double radius) noexcept
+cdef double rarity(double oversize) noexcept
 cdef double stops(Segment segment, End end) noexcept

@@ -27,17 +27,18 @@ else:
     from cython.cimports.libc.math import sqrt
 
 # How common such posts are beside true circles. Above about this radius (m) they are rare.
-POSTS, LARGEST_POST = 10.0, 0.085
-TUBES, LARGEST_TUBE = 1.3, 0.072
-BULGE, BULGE_DOUBT = 0.42, 0.32
+POSTS, LARGEST_POST = 9.4, 0.079
+TUBES, LARGEST_TUBE = 1.1, 0.068
+BULGE, BULGE_DOUBT = 0.41, 0.26
 DEPTH_ERROR = 0.25
 GLARE_TILT, NOTCH = 0.12, 0.13
 # The slope by which it is turned from the sensor.
-TILT = 0.2
+TILT = 0.21
 # Its relief, and the error of its outline, as shares of its radius.
-POST_RELIEF, OUTLINE_ERROR = 0.048, 0.12
+POST_RELIEF, OUTLINE_ERROR = 0.035, 0.12
 # Where part of it is unseen, that part is about this share of the visible half-width.
-UNSEEN = 0.54
+HIDDEN_POSTS, STRIDE = 9.0, 0.6
+UNSEEN = 0.4
 
 
 class Post(Model):
@@ -49,7 +50,7 @@ class Post(Model):
     def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
         lower, upper, fit = segment.lower, segment.upper, self.fit
         fit.evidence = 0
-        if segment.half_width > 2 * LARGEST_POST:
+        if segment.half_width - segment.distance * segment.samples.spacing > 2 * LARGEST_POST:
             return
         tangent = segment.distance + FACE_DEPTH * segment.half_width
         low, high = cover(segment, lower, tangent), cover(segment, upper, tangent)
@@ -59,7 +60,9 @@ class Post(Model):
             if self.partly_hidden:
                 # The covered edge may be anywhere in a span twice as long as its mean.
                 span = 2 * UNSEEN * segment.half_width
-                ends = (low + high) * span * stops(segment, upper if low > 0 else lower)
+                covered, seen = (lower, upper) if low > 0 else (upper, lower)
+                span *= HIDDEN_POSTS if covered.step > -STRIDE else 1.0
+                ends = (low + high) * span * stops(segment, seen)
                 fit.evidence = ends * self.face(segment, sensor, low > 0, high > 0)
             return
         ends = stops(segment, lower) * stops(segment, upper)
@@ -76,6 +79,10 @@ class Post(Model):
         circle, profile, distance = self.fit.circle, segment.profile, segment.distance
         more = (UNSEEN * segment.half_width) / distance + segment.samples.spacing / 4
         low, high = more if more_lower else 0.0, more if more_upper else 0.0
+        # Before no return, a real post loses as much of its dim rim as the beam adds.
+        kept = sensor.footprint.swelling
+        low += kept if segment.lower.kind == SILENT else 0.0
+        high += kept if segment.upper.kind == SILENT else 0.0
         segment.outline(circle, low, high)
         radius, centre = circle.radius, sqrt(circle.x**2 + circle.y**2)
         x, y = circle.x / centre, circle.y / centre
@@ -88,6 +95,8 @@ class Post(Model):
         circle.accumulate(FACE_DEPTH * x - y, FACE_DEPTH * y + x, 1, upper + error)
         circle.accumulate(x, y, 0, profile.unit + (DEPTH_ERROR * radius) ** 2)
 
+        # Under three beams, the outline says little of the size.
+        radius = min(radius, LARGEST_POST) if segment.count < 3 else radius
         shape = cloth(profile, radius, profile.middle - (high - low) * distance / 2)
         if not (more_lower or more_upper):
             shape += glare(profile, radius)
@@ -101,7 +110,7 @@ def cloth(profile: "Profile", radius: float, off_centre: float) -> float:
     shape = one_mode(profile.slope - slope, profile.slope_variance, TILT + 0.3 * abs(slope))
     shape *= one_mode(profile.bend - bend, profile.bend_variance, BULGE_DOUBT / radius)
     shape *= any_surface(profile, profile.parabola_misfit, 3, POST_RELIEF * radius)
-    return shape * POSTS / (1 + (radius / LARGEST_POST) ** 4)
+    return shape * POSTS * rarity(radius / LARGEST_POST)
 
 
 def glare(profile: "Profile", radius: float) -> float:
@@ -111,7 +120,12 @@ def glare(profile: "Profile", radius: float) -> float:
     skew = sqrt(max(profile.parabola_misfit - profile.cubic_misfit, 0.0) * profile.unit)
     shape *= one_mode(skew, profile.unit, GLARE_TILT * radius / 2) if profile.modes > 3 else 1.0
     shape *= any_surface(profile, profile.cubic_misfit, 4, NOTCH * radius)
-    return shape * TUBES / (1 + (radius / LARGEST_TUBE) ** 6)
+    return shape * TUBES * rarity(radius / LARGEST_TUBE)
+
+
+def rarity(oversize: float) -> float:
+    square = oversize * oversize
+    return 1 / (1 + square * square)
 
 
 def stops(segment: "Segment", end: "End") -> float:

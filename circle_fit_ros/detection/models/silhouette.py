@@ -19,9 +19,9 @@ else:
 MISREAD_SHARE = 0.04
 # The share of edges before no return whose grazing beams were lost, and about how much of the
 # radius went with them.
-FADED_SHARE, FADED = 0.09, 0.086
+FADED_SHARE, FADED = 0.084, 0.083
 # A round thing that runs into another does so anywhere along about this length (m).
-CONTACT_LENGTH = 0.087
+CONTACT_LENGTH = 0.26
 # The odds against a solid circle from each beam that passes through it.
 PIERCING_ODDS = 20.0
 

@@ -15,16 +15,16 @@ else:
     from cython.cimports.libc.math import exp, sqrt
 
 # The share of surfaces that are true to their shape.
-TRUE_SHARE = 0.35
+TRUE_SHARE = 0.43
 # The usual relief of the others: this much (m), and this share of their half-width.
-RELIEF, RELIEF_SHARE = 0.0023, 0.032
+RELIEF, RELIEF_SHARE = 0.0022, 0.034
 
 
 def usual_relief(half_width: float) -> float:
     return RELIEF + RELIEF_SHARE * half_width
 
 
-FLAT_TRUE_SHARE, FLAT_RELIEF, FLAT_RELIEF_PART = 0.63, 0.00058, 0.014
+FLAT_TRUE_SHARE, FLAT_RELIEF, FLAT_RELIEF_PART = 0.71, 0.00036, 0.015
 
 
 def flat_relief(half_width: float) -> float:

@@ -3,14 +3,15 @@ cimport cython
 from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.detection.segments.samples cimport Samples
 
-cdef double CONTRAST, EDGE_LEVEL, WIDEST_HALO
+cdef double CONTRAST, EDGE_LEVEL, RIM_LEVEL, WIDEST_HALO
 
 @cython.final
 cdef class Brightness:
     cdef Samples samples
     cdef const float[::1] intensities
     cdef readonly double level, usual
-    cdef readonly bint known
+    cdef double rise
+    cdef readonly bint known, sought
     cdef readonly Py_ssize_t start, stop
 
     cpdef void load(self, Scan scan, Samples samples, double min_intensity) except *
@@ -25,6 +26,9 @@ cdef class Brightness:
     ) noexcept
     cdef bint stands_out(
         self, Py_ssize_t low, Py_ssize_t high, Py_ssize_t first, Py_ssize_t last
+    ) noexcept
+    cdef Py_ssize_t rim(
+        self, Py_ssize_t index, Py_ssize_t limit, Py_ssize_t side, Py_ssize_t halo, Py_ssize_t count
     ) noexcept
     @cython.locals(count=Py_ssize_t)
     cdef Py_ssize_t halo(

@@ -17,7 +17,7 @@ else:
 # A reflector is at least this many times as bright as the scan's usual return.
 CONTRAST = 3.0
 # At a reflector's true edge, this share is left of what its peak has over the usual return.
-EDGE_LEVEL = 0.3
+EDGE_LEVEL, RIM_LEVEL = 0.35, 0.2
 # Light scattered in the sensor gives dim returns up to this far beside a reflector (rad).
 WIDEST_HALO = 0.1
 
@@ -34,7 +34,7 @@ class Brightness:
     def load(self, scan: "Scan", samples: "Samples", min_intensity: float) -> None:
         """Raises ScanError if `min_intensity` is set and the scan has no intensities."""
         self.samples, self.level, self.known = samples, float("inf"), False
-        count = 0
+        count, self.sought = 0, min_intensity > 0
         if scan.intensities is not None and len(scan.intensities):  # type: ignore[arg-type]
             given = np.ascontiguousarray(scan.intensities, np.float32)
             count, self.known = given.size, given.shape == scan.ranges.shape
@@ -79,7 +79,8 @@ class Brightness:
                 top = index
                 while top < last and self.at(top + 1) > self.level:
                     top += 1
-                edge = self.usual + EDGE_LEVEL * (self.peak(index, top + 1) - self.usual)
+                self.rise = self.peak(index, top + 1) - self.usual
+                edge = self.usual + EDGE_LEVEL * self.rise
                 low, high = self.reach(index, first, -1, edge), self.reach(top, last, 1, edge)
                 if self.stands_out(low, high, first, last):
                     return True
@@ -97,13 +98,30 @@ class Brightness:
         """Whether bright samples are an object, and not a glint or a patch on a larger one."""
         count, width = high - low + 1, self.samples.apart(low, high)
         below, above = self.halo(low, first, -1, width), self.halo(high, last, 1, width)
-        if max(below, above) * self.samples.spacing > WIDEST_HALO or below + above > 2 * count:
+        widest = WIDEST_HALO / self.samples.spacing
+        if max(below, above) > widest:
+            # Only where the user asks for bright things may one adjoin a surface on one side.
+            if not (self.sought and min(below, above) < min(widest, count)):
+                return False
+        elif below + above > 2 * count + (4 if self.sought else 0):
             return False
-        # A matt cylinder fades in its last beam or so. That rim is its own.
-        rim = 1 + count // 10
-        self.start = first if low - first <= rim else low
-        self.stop = 1 + (last if last - high <= rim else high)
+        self.start = self.rim(low, first, -1, below, count)
+        self.stop = self.rim(high, last, 1, above, count) + 1
         return self.start > first or self.stop <= last
+
+    def rim(self, index: int, limit: int, side: int, halo: int, count: int) -> int:
+        """The object's last sample. Without a halo, its own rim fades for a few beams more."""
+        if side * (limit - index) <= (count + 7) // 10:
+            return limit
+        if 2 * halo > count:
+            return index
+        samples, last = self.samples, index + side * halo
+        while index != last and self.at(index + side) > self.usual + RIM_LEVEL * self.rise:
+            step = samples.ranges[index + side] - samples.ranges[index]
+            if not fabs(step) < 2 * samples.ranges[index] * samples.spacing:
+                break  # a trail falls back more steeply
+            index += side
+        return index
 
     def halo(self, index: int, limit: int, side: int, width: float) -> int:
         """How many samples beside a bright one keep to its range, within the object's radius."""

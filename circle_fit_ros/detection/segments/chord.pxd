@@ -14,3 +14,7 @@ cdef class Chord:
     cdef void measure(
         self, Samples samples, SensorModel sensor, Py_ssize_t first, Py_ssize_t last
     ) noexcept
+
+cdef Py_ssize_t find(
+    Samples samples, Py_ssize_t first, Py_ssize_t last, double x, double y, double level
+) noexcept

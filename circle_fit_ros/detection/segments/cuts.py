@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.segments.brightness import Brightness
     from circle_fit_ros.detection.segments.chord import CREASE_SIGMAS, DEEPEST_FOLD, Chord
+    from circle_fit_ros.detection.segments.protrusion import Protrusion
     from circle_fit_ros.detection.segments.samples import Samples
     from circle_fit_ros.detection.sensor.model import SensorModel
 else:
@@ -31,14 +32,22 @@ class Cuts:
     start: int
 
     def __init__(self) -> None:
-        self.chord = Chord()
+        self.chord, self.protrusion = Chord(), Protrusion()
         self.starts = self.stops = self.faded = np.empty(0, np.intp)
 
     def cut(
-        self, samples: "Samples", brightness: "Brightness", sensor: "SensorModel", largest: float
+        self,
+        samples: "Samples",
+        brightness: "Brightness",
+        sensor: "SensorModel",
+        largest: float,
+        sought: float,
     ) -> None:
-        """Find the spans, for circles up to the `largest` radius. Lone spikes are dropped."""
-        self.samples, self.sensor = samples, sensor
+        """Find the spans, for circles up to the `largest` radius, and of one `sought` if not 0.
+
+        Lone spikes are dropped from the samples.
+        """
+        self.samples, self.sensor, self.sought = samples, sensor, sought
         if samples.count > len(self.starts):
             self.starts, self.stops, self.faded = np.empty((3, len(samples.ranges)), np.intp)
         # The step is greatest at a circle's edge: the root of twice radius times width.
@@ -91,6 +100,16 @@ class Cuts:
         return step > max(sqrt(reach), 3 * noise) + CREASE_SIGMAS * noise
 
     def cut_run(self, first: int, last: int) -> None:
+        post = self.protrusion
+        while self.sought > 0 and post.find(
+            self.samples, self.sensor.noise, first, last, self.sought
+        ):
+            self.cut_surface(first, post.start - 1)
+            self.record(post.start, post.stop, False)
+            first, self.joinable = post.stop, self.count
+        self.cut_surface(first, last)
+
+    def cut_surface(self, first: int, last: int) -> None:
         self.start = first
         self.cut_at_creases(first, last, 0)
         self.end_piece(last + 1)

@@ -4,7 +4,7 @@ from circle_fit_ros.detection.segments.samples cimport Samples
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
 cdef Py_ssize_t BLOCKED, BEHIND, MIXED, SILENT, DIM, TOUCHING
-cdef double EDGE_SOFTNESS, LOST_AT_EDGE, MASK_EDGES
+cdef double EDGE_SOFTNESS, LOST_AT_EDGE, RANGE_CUT, MASK_EDGES
 
 @cython.final
 cdef class End:
@@ -14,7 +14,10 @@ cdef class End:
     cdef readonly double gap, reach, softness, openness, hidden, beyond, step
 
     cdef void read(self, Samples samples, SensorModel sensor, Py_ssize_t index, bint faded) noexcept
+    cdef void move_in(self, Samples samples, SensorModel sensor, Py_ssize_t index) noexcept
     cdef int classify(self, Samples samples, double noise, bint faded) noexcept
     cdef bint is_open(self) noexcept
     cdef bint is_seen(self) noexcept
+    cdef bint shows_edge(self, double radius) noexcept
+    cdef bint could_mix(self) noexcept
     cdef double edge_variance(self) noexcept

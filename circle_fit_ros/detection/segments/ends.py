@@ -18,11 +18,12 @@ BLOCKED, BEHIND, MIXED, SILENT, DIM, TOUCHING = 0, 1, 2, 3, 4, 5
 END_NAMES = ("blocked", "passed behind", "mixed return", "no return", "dim", "touching")
 
 # An edge strays from where the beams put it by this share of the beam's width.
-EDGE_SOFTNESS = 0.2
+EDGE_SOFTNESS = 0.1
 # The chance of no return beside an object, beyond the scan's own share of silent beams.
 LOST_AT_EDGE = 0.14
+RANGE_CUT = 0.2
 # How many masked sectors begin in a radian.
-MASK_EDGES = 0.28
+MASK_EDGES = 0.31
 
 
 class End:
@@ -56,15 +57,20 @@ class End:
         self.index, self.neighbour = index, samples.beside(index, side)
         self.cos, self.sin = samples.directions[index, 0], samples.directions[index, 1]
         self.outward_x, self.outward_y = -side * self.sin, side * self.cos
-        self.kind = self.classify(samples, sensor.noise.at(here), faded)
+        noise = sensor.noise.at(here)
+        self.kind = self.classify(samples, noise, faded)
         self.openness, self.hidden, self.beyond = 1.0, 0.0, here
         if self.kind == SILENT or self.kind == DIM:
             self.gap, self.beyond = samples.spacing, 1e9
             self.hidden = MASK_EDGES * self.gap
+            # A surface that crosses the limit of range falls silent there.
+            if here + 3 * noise + 2 * here * self.gap > samples.scan.limit:
+                self.hidden = RANGE_CUT
             if self.kind == SILENT:
                 self.openness = min(LOST_AT_EDGE + sensor.rays.silent_share, 1.0)
         elif self.kind == BLOCKED:
             self.gap, self.openness, self.hidden = samples.spacing, 0.0, 1.0
+            self.beyond = samples.ranges[self.neighbour] if self.neighbour >= 0 else 0.0
         else:
             self.beyond = samples.ranges[self.neighbour]
         self.step = self.beyond - here
@@ -75,6 +81,13 @@ class End:
             if reach > 0:
                 self.kind, self.reach, self.gap = MIXED, reach, self.gap / 2
 
+    def move_in(self, samples: "Samples", sensor: "SensorModel", index: int) -> None:
+        """Read the end again, inside a trail. What lies past the trail is still in view."""
+        beyond = self.beyond
+        self.read(samples, sensor, index, False)
+        self.beyond = max(self.beyond, beyond)
+        self.step = self.beyond - samples.ranges[index]
+
     def classify(self, samples: "Samples", noise: float, faded: bool) -> int:
         self.gap = max(samples.gap(self.index, self.neighbour, self.side), samples.spacing / 4)
         if self.gap > samples.bridged:
@@ -83,7 +96,7 @@ class End:
             return BLOCKED
         here = samples.ranges[self.index]
         step = samples.ranges[self.neighbour] - here
-        if faded and step < 0.1:
+        if faded and step < 0.1 + 2 * noise:
             return DIM
         if step > 2 * noise:
             return BEHIND
@@ -96,6 +109,14 @@ class End:
     def is_seen(self) -> bool:
         """Whether the object surely stops here."""
         return self.kind == BEHIND or self.kind == MIXED or self.kind == DIM
+
+    def shows_edge(self, radius: float) -> bool:
+        """Whether the next beam went well past the rim of a circle of this radius."""
+        return self.is_open() and self.step > radius / 2
+
+    def could_mix(self) -> bool:
+        """Whether a beam across this edge would show as a mixed return: its echoes must overlap."""
+        return self.kind == MIXED or (self.kind == BEHIND and 0.2 < self.step < 1.5)
 
     def edge_variance(self) -> float:
         return self.gap * self.gap / 12 + self.softness * self.softness

@@ -14,11 +14,15 @@ cdef class Samples:
     cdef readonly bint closed
     cdef readonly double[::1] ranges, bearings
     cdef readonly double[:, ::1] directions, points
+    cdef double[:, ::1] fan
+    cdef (double, double, Py_ssize_t) aimed
     cdef unsigned char[::1] usable
     cdef readonly Py_ssize_t[::1] beam, copies
 
     cpdef void load(self, Scan scan, double bins_a_ray, Py_ssize_t most_copies, double lag) except *
     cdef void reserve(self, Py_ssize_t beams) except *
+    @cython.locals(x=double, y=double)
+    cdef void aim(self) noexcept
     @cython.locals(farthest=Py_ssize_t, latest=Py_ssize_t)
     cdef Py_ssize_t first_break(self) noexcept
     @cython.locals(x=double, y=double, previous=double, copies=Py_ssize_t, count=Py_ssize_t)

@@ -40,6 +40,7 @@ class Samples:
     def reserve(self, beams: int) -> None:
         self.ranges, self.bearings = np.empty(beams), np.empty(beams)
         self.directions, self.points = np.empty((beams, 2)), np.empty((beams, 2))
+        self.fan, self.aimed = np.empty((beams, 2)), (0.0, 0.0, 0)
         self.usable = np.empty(beams + 1, np.uint8)
         self.beam, self.copies = np.empty(beams, np.intp), np.empty(beams, np.intp)
 
@@ -56,6 +57,9 @@ class Samples:
         seam = TURN - (self.beams - 1) * self.increment
         self.closed = seam < max(self.bridged, 0.03)
 
+        first, step, beams = self.aimed
+        if first != scan.angle_min or step != scan.angle_increment or beams != self.beams:
+            self.aim()
         scan.mark_returns(self.usable)
         if self.closed and self.beams % 360 == 0 and self.beams >= 3 * 360:
             self.erase_overruns(self.beams // 360)
@@ -65,6 +69,16 @@ class Samples:
         self.append(0, start, 1)
         if scan.offsets is not None:
             self.apply_offsets(scan.offsets)
+
+    def aim(self) -> None:
+        """Fill `fan` with each beam's direction. Some drivers outdate it with every scan."""
+        scan = self.scan
+        self.aimed = scan.angle_min, scan.angle_increment, self.beams
+        x, y = cos(scan.angle_min), sin(scan.angle_min)
+        step_cos, step_sin = cos(scan.angle_increment), sin(scan.angle_increment)
+        for beam in range(self.beams):
+            self.fan[beam, 0], self.fan[beam, 1] = x, y
+            x, y = x * step_cos - y * step_sin, x * step_sin + y * step_cos
 
     def first_break(self) -> int:
         """The first position that starts a new object; failing that, the farthest return."""
@@ -92,10 +106,6 @@ class Samples:
         step = -1 if scan.angle_increment < 0 else 1
         beam = self.beams - 1 - start if step < 0 else start
         offset = turns * TURN + start * increment
-        # Rotating a unit vector beats a table of sines, which some drivers outdate every scan.
-        x = cos(scan.angle_min + beam * scan.angle_increment)
-        y = sin(scan.angle_min + beam * scan.angle_increment)
-        step_cos, step_sin = cos(increment), sin(increment)
         first = count = self.count
         most_copies, copies, previous = self.most_copies, 0, 0.0
         for position in range(stop - start):
@@ -107,12 +117,12 @@ class Samples:
                 self.copies[count - 1] = copies
             else:
                 previous, copies = value, 1
+                x, y = self.fan[beam, 0], self.fan[beam, 1]
                 self.ranges[count], self.bearings[count] = value, offset + position * increment
                 self.directions[count, 0], self.directions[count, 1] = x, y
                 self.points[count, 0], self.points[count, 1] = previous * x, previous * y
                 self.beam[count], self.copies[count] = beam, 1
                 count += 1
-            x, y = x * step_cos - y * step_sin, x * step_sin + y * step_cos
             beam += step
         self.count = count
         if most_copies > 1:

@@ -22,6 +22,7 @@ cdef class Segment:
         self, Samples samples, SensorModel sensor, Py_ssize_t start, Py_ssize_t stop, bint faded
     ) noexcept
     cdef double angle(self) noexcept
+    @cython.locals(whole=bint)
     cdef void peel(self, SensorModel sensor) noexcept
     cpdef void light(self, Brightness brightness) noexcept
     cpdef void measure(self, SensorModel sensor) except *

@@ -52,9 +52,9 @@ class Segment:
         if stop - start > 2:
             self.peel(sensor)
         if self.start > start:
-            self.lower.read(samples, sensor, self.start, False)
+            self.lower.move_in(samples, sensor, self.start)
         if self.stop < stop:
-            self.upper.read(samples, sensor, self.stop - 1, False)
+            self.upper.move_in(samples, sensor, self.stop - 1)
         self.count = self.stop - self.start
         quarter = self.count // 4
         near, far = samples.ranges[self.start + quarter], samples.ranges[self.stop - 1 - quarter]
@@ -70,8 +70,10 @@ class Segment:
         samples = self.samples
         front = samples.nearest(self.start, self.stop)
         noise = sensor.noise.at(front)
-        # Unless both edges are surely in view, the object may be much wider than it looks.
-        whole = self.lower.is_seen() and self.upper.is_seen()
+        # Unless both ends are seen or fall well back, the object may be much wider than it looks.
+        deep = front + front * self.angle() / 3
+        whole = self.lower.is_seen() or samples.ranges[self.start] > deep
+        whole = whole and (self.upper.is_seen() or samples.ranges[self.stop - 1] > deep)
         while self.stop - self.start > 2:
             sine = min(self.angle() / 2, 0.9)
             radius = front * sine / (1 - sine) * (1 if whole else 3)

@@ -16,7 +16,7 @@ else:
 # A sample is clearly too deep for a round thing once it is this many sigmas too deep.
 TRAIL_SIGMAS = 3.0
 # This share of an end sample's step back may be due to mixing.
-MIXED_SHARE = 0.28
+MIXED_SHARE = 0.2
 
 
 def trails_off(

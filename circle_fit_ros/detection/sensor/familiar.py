@@ -10,7 +10,7 @@ else:
     from cython.cimports.circle_fit_ros.detection.sensor.footprint import SIZES, size_class
 
 # Where every scan shows clear circles of one size, another is up to this many times likelier.
-FAMILIAR_ODDS = 10.0
+FAMILIAR_ODDS = 12.0
 # The number of scans remembered.
 REMEMBERED = 16.0
 

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double USUAL_SWELLING, SWELLING_DOUBT, NARROWEST_BEAM, WIDTH_SWELLINGS, OVALNESS
+cdef double USUAL_BEAM, WIDEST_BEAM, SWELLING_SHARE, SWELLING_DOUBT, MIXING, OVALNESS
 cdef Py_ssize_t SIZES
 
 cdef Py_ssize_t size_class(double radius) noexcept
@@ -9,9 +9,11 @@ cdef Py_ssize_t size_class(double radius) noexcept
 cdef class Footprint:
     cdef readonly double swelling, doubt, width
     cdef double[::1] means, weights, ovalness
+    cdef double edges, mixed
     cdef bint noted
 
     cdef void forget(self) noexcept
     cpdef void note(self, double radius, double distance, double swelling, double variance) noexcept
+    cpdef void note_edge(self, bint mixed) noexcept
     @cython.locals(total=double, moment=double)
     cpdef void update(self, double increment) noexcept

@@ -17,10 +17,11 @@ else:
     from cython.cimports.circle_fit_ros.detection.sensor.noise import clamped
     from cython.cimports.libc.math import log2, sqrt
 
-# How far a beam swells an outline on each side, until edges say otherwise, and within what (rad).
-USUAL_SWELLING, SWELLING_DOUBT = 0.0003, 0.001
-# A beam that swells nothing is this wide (rad), and others are wider by so many swellings.
-NARROWEST_BEAM, WIDTH_SWELLINGS = 0.002, 3.0
+# A beam's usual and greatest width (rad). It swells an outline by this share of that on each
+# side, until edges say otherwise, and within what (rad).
+USUAL_BEAM, WIDEST_BEAM, SWELLING_SHARE, SWELLING_DOUBT = 0.003, 0.008, 0.2, 0.001
+# Where a beam is as wide as its spacing, this share of edges before a background are mixed.
+MIXING = 0.35
 # The width of a trunk or a leg differs from what its curvature says by this share of it.
 OVALNESS = 0.025
 # Table size: classes of radius, eight an octave from 1 cm.
@@ -48,7 +49,7 @@ class Footprint:
     def forget(self) -> None:
         for size in range(SIZES):
             self.weights[size] = 0
-        self.swelling, self.noted = USUAL_SWELLING, True
+        self.swelling, self.edges, self.mixed, self.noted = 0.0, 0.0, 0.0, True
         self.update(0)
 
     def note(self, radius: float, distance: float, swelling: float, variance: float) -> None:
@@ -59,11 +60,18 @@ class Footprint:
         self.ovalness[size] += (OVALNESS * radius / distance - self.ovalness[size]) * weight / total
         self.weights[size], self.noted = total, True
 
+    def note_edge(self, mixed: bool) -> None:
+        """Record whether a circle's edge before a background gave a mixed return."""
+        self.edges, self.mixed = 0.998 * self.edges + 1, 0.998 * self.mixed + mixed
+        self.noted = True
+
     def update(self, increment: float) -> None:
         if not self.noted:
             return
+        width = (self.mixed * increment / MIXING + 20 * USUAL_BEAM) / (self.edges + 20)
+        self.width = min(width, WIDEST_BEAM)
         total = 1 / SWELLING_DOUBT**2
-        moment = total * USUAL_SWELLING
+        moment = total * SWELLING_SHARE * self.width
         for size in range(SIZES):
             if self.weights[size] > 0:
                 # A still sensor's beams meet the same spots, so that error never averages out.
@@ -72,4 +80,3 @@ class Footprint:
                 weight = 1.25 / (variance + (self.means[size] - self.swelling) ** 2 / 4)
                 total, moment = total + weight, moment + weight * self.means[size]
         self.swelling, self.doubt, self.noted = moment / total, 1 / sqrt(total), False
-        self.width = NARROWEST_BEAM + WIDTH_SWELLINGS * max(self.swelling, 0.0)

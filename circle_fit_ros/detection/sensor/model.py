@@ -15,7 +15,7 @@ else:
     from cython.cimports.libc.math import fabs
 
 # Studying a scan costs as much as judging it, so a known sensor is studied once in this many.
-INTERVAL = 32
+INTERVAL = 64
 
 
 class SensorModel:
@@ -38,7 +38,7 @@ class SensorModel:
             self.footprint.forget()
             self.start_over()
         self.increment, self.scans = increment, self.scans + 1
-        if self.scans % INTERVAL and (noise.is_settled() or self.scans > 2 * INTERVAL):
+        if self.scans % INTERVAL and (noise.is_settled() or self.scans > INTERVAL // 4):
             samples.load(scan, rays.bins_a_ray, rays.most_copies, rays.lag)
             if not noise.has_changed(samples):
                 return

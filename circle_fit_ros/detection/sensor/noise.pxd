@@ -24,6 +24,7 @@ cdef class Noise:
     cdef void collect(self, Samples samples) noexcept
     @cython.locals(count=double, total=double, cutoff=double)
     cdef double spread(self, Py_ssize_t row) noexcept
+    @cython.locals(count=double)
     cdef double quantile(self, Py_ssize_t row, double share) noexcept
     @cython.locals(total=double, mean_band=double, mean_noise=double, law=double, least=double)
     cdef void fit_bands(self) noexcept

@@ -68,7 +68,7 @@ class Noise:
         """Whether a few windows of the last scans lie nearly all on one side of the median."""
         if self.fixed > 0:
             return False
-        period, votes, voters = samples.count // 12 + 4 * self.stride, 0.0, 2.0
+        period, votes, voters = samples.count // 10 + 4 * self.stride, 0.0, 2.0
         for window in range(samples.count // period):
             size = wiggle(samples, window * period, self.stride)
             median = 0.67 * self.at(samples.ranges[window * period])
