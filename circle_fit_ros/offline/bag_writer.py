@@ -27,6 +27,7 @@ from circle_fit_ros.offline.typestore import TYPES, constructor
 from circle_fit_ros.pipeline import Pipeline, Result
 
 _PICTURES = "circles/markers"
+_WATCHED = (_PICTURES, "circles/matched")  # of the optional topics; tracks are written here
 _CIRCLE_ARRAY = "circle_fit_msgs/msg/CircleArray"
 _BURST = 20_000_000  # ns; the results of a burst of scans share one picture
 # ns; a picture of tracks costs ten times a scan's detection, and the eye needs no more of them.
@@ -71,7 +72,9 @@ class BagWriter:
         self._writer.open()
         self._pipeline = pipeline
         self._connections: dict[str, Connection] = {}
-        self._results = Publications(constructor, self._publish, _PICTURES.__eq__, lasting=True)
+        self._results = Publications(
+            constructor, self._publish, _WATCHED.__contains__, lasting=True
+        )
         self._tracks = cdr.TrackArrays()
         self._time = 0
         self._undrawn: int | None = None  # The time of the result that calls for a new picture.

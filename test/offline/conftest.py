@@ -2,8 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from circle_fit_ros.offline.command import main
-from test.offline.bags import drive, write_ros2
+# The fixtures import what they need, since a conftest that lacks rosbags would stop every test.
 
 
 class Outcome(NamedTuple):
@@ -19,6 +18,8 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def circle_fit(capsys):
+    from circle_fit_ros.offline.command import main
+
     def run(*arguments):
         try:
             status = main([str(argument) for argument in arguments])
@@ -31,4 +32,6 @@ def circle_fit(capsys):
 
 @pytest.fixture
 def bag(tmp_path):
+    from test.offline.bags import drive, write_ros2
+
     return write_ros2(tmp_path / "drive", drive())
