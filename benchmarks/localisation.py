@@ -30,7 +30,7 @@ from circle_fit_ros.pipeline import Pipeline, Result, StampedScan
 from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, Sensor
 
 COLUMNS = "With a pose", "Median, mm", "95%, mm", "Most, mm", "Median, °"
-BRIGHT = 2500  # the simulated tape's least intensity
+KINDS = ("Plain", SENSORS, 0), ("Realistic", REAL_SENSORS, 2500)  # with their min_intensity
 
 
 def figures(outcomes: Sequence[Outcome]) -> list[str]:
@@ -87,7 +87,7 @@ def lab() -> None:
 
 def hall() -> None:
     rng, rows = np.random.default_rng(1), []
-    for kind, sensors, least in (("Plain", SENSORS, 0), ("Realistic", REAL_SENSORS, BRIGHT)):
+    for kind, sensors, least in KINDS:
         cases: dict[str, list[Outcome]] = {}
         for _ in range(2):
             centres, scene, route = sites.hall(rng)
@@ -146,28 +146,54 @@ def scan_times(pipeline: Pipeline, moments: list[Moment]) -> Floats:
     return np.array(times)
 
 
+def detector_times(moments: list[Moment], config: Config) -> Floats:
+    """The mean time of `detect`, and of `doubtful` after it."""
+    detector, times = Detector(config), []
+    for moment in moments:
+        start = time.process_time()
+        detector.detect(moment.scan.scan)
+        middle = time.process_time()
+        detector.doubtful()
+        times.append((middle - start, time.process_time() - middle))
+    return np.asarray(np.mean(times, axis=0))
+
+
+def speed_row(count: int, sensor: Sensor, least: float, rng: np.random.Generator) -> list[str]:
+    centres, scene, route = sites.hall(rng, count)
+    moments = list(drive(scene, sensor, route, 20, rng))
+    side = np.arange(math.isqrt(count)) * math.sqrt(sites.AREA_A_POST)
+    grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2) - side.mean()
+    in_grid = list(drive(posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 2, rng))
+    config, rounds = Config(min_intensity=least), []
+    for _ in range(3):
+        mapped = pipeline_for(centres, sites.REFLECTOR, min_intensity=least)
+        rounds.append(
+            (
+                detector_times(moments, config),
+                scan_times(Pipeline(config), moments),
+                scan_times(mapped, moments),
+                scan_times(pipeline_for(grid), in_grid),
+            )
+        )
+    (detect, doubtful), bare, tracking, searching = (
+        np.min(r, 0) for r in zip(*rounds, strict=True)
+    )
+    added = np.mean((tracking - bare)[len(moments) // 2 :]) - doubtful
+    times = (f"{1e6 * each:.0f}" for each in (detect, doubtful, added))
+    longest = 1000 * max(tracking.max(), searching.max())
+    return [f"{count:,}", *times, f"{added / (detect + doubtful):.2f}", f"{longest:.1f}"]
+
+
 def speed() -> None:
-    rng, rows = np.random.default_rng(4), []
-    for count in (200, 10_000):
-        centres, scene, route = sites.hall(rng, count)
-        moments = list(drive(scene, SENSORS["hokuyo"], route, 20, rng))
-        side = np.arange(math.isqrt(count)) * math.sqrt(sites.AREA_A_POST)
-        grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2) - side.mean()
-        in_grid = list(drive(posts(grid, sites.REFLECTOR), SENSORS["hokuyo"], route, 1, rng))
-        detecting, bare, tracking, searching = math.inf, [], [], []
-        for _ in range(3):
-            detector, start = Detector(), time.process_time()
-            for moment in moments:
-                detector.detect(moment.scan.scan)
-            detecting = min(detecting, (time.process_time() - start) / len(moments))
-            bare.append(scan_times(Pipeline(), moments))
-            tracking.append(scan_times(pipeline_for(centres, sites.REFLECTOR), moments))
-            searching.append(scan_times(pipeline_for(grid), in_grid))
-        added = np.mean((np.min(tracking, axis=0) - np.min(bare, axis=0))[40:])
-        longest = max(np.min(each, axis=0).max() for each in (tracking, searching))
-        times = f"{1e6 * detecting:.0f}", f"{1e6 * added:.0f}", f"{added / detecting:.2f}"
-        rows.append([f"{count:,}", *times, f"{1000 * longest:.1f}"])
-    print_table(["Posts", "Detector, µs", "Tracking adds, µs", "Ratio", "Longest scan, ms"], rows)
+    """Once it has settled, what a map adds to the pipeline; and the longest scan of a search."""
+    rng = np.random.default_rng(4)
+    rows = [
+        [kind, *speed_row(count, sensors["hokuyo"], least, rng)]
+        for kind, sensors, least in KINDS
+        for count in (200, 10_000)
+    ]
+    times = "`detect`, µs", "`doubtful`, µs", "Tracking, µs", "Over both", "Longest scan, ms"
+    print_table(["Hall", "Posts", *times], rows)
 
 
 def dock_errors(

@@ -18,6 +18,7 @@ cdef class PoseFilter:
     cdef readonly State state
     cdef readonly Errors errors
     cdef readonly double residual
+    cdef readonly Py_ssize_t matches
     cdef Equations equations
     cdef Step step
     cdef object covariance, excess, traces, identity

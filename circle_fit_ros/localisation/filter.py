@@ -66,7 +66,7 @@ class PoseFilter:
         self.excess = np.zeros_like(self.covariance)
         self.traces = np.zeros((2 * SLOTS, at.LIDARS))
         self.step: Step | None = None
-        self.residual = nan
+        self.matches, self.residual = 0, nan
 
     def predict(self, view: View) -> Belief:
         """Moves on to this scan and readies its spots for matching. Returns the pose to expect."""
@@ -143,6 +143,7 @@ class PoseFilter:
         """Takes in the spots that have a post. `matched` is about the pose that they give."""
         equations, state = self.equations, self.state
         equations.fill(view, matched)
+        self.matches = equations.count
         for slot in equations.new_slots:
             self.traces[2 * slot : 2 * slot + 2] = 0
         used = 2 * equations.used

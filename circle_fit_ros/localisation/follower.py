@@ -53,7 +53,7 @@ class Follower:
             self._owed -= 1
             self.doubt = self.doubt if self._owed > 0 else ""
         self.filter.correct(view, self.belief)
-        self._record(view, matches)
+        self._record(view, self.filter.matches)
 
     def _associate(self, prior: Belief, view: View) -> int:
         associate = self._matcher.associate

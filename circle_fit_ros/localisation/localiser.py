@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from circle_fit_ros.localisation.matching import Matcher
 from circle_fit_ros.localisation.motion import planar, yaw_of
 from circle_fit_ros.localisation.odometry import Odometry, UnusableScanError
 from circle_fit_ros.localisation.posts import Posts
-from circle_fit_ros.localisation.results import Fix, State
+from circle_fit_ros.localisation.results import Fix, Matched, State
 from circle_fit_ros.localisation.view import MAX_SPOTS, View
 
 INITIAL_SIGMAS = 0.3, 0.3, 0.15  # m, m and rad, for a pose given with no covariance
@@ -112,6 +113,8 @@ class Localiser:
             self._is_finding, self._loss = False, ""
             return fix
         self._is_finding = True
+        if fix:  # the search matches this scan's circles afresh
+            fix = fix._replace(matched=list(fix.matched))
         found = self._finder.offer(view, follower if fix else None)
         if found:
             self._follower, self._loss = found, ""
@@ -135,7 +138,7 @@ class Localiser:
             state,
             "" if follower.is_tracking else "no circle matches a post",
             pose,
-            matched_circles(view, self._matcher.posts, body),
+            Matched(follower.matches, partial(matched_circles, view, self._matcher.posts, body)),
             follower.filter.residual,
             None if odom is None else body.compose(odom.inverse()),
         )

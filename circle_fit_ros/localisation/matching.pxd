@@ -14,6 +14,7 @@ cdef class Explanation:
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t[::1] chosen
     cdef void begin(self, Py_ssize_t spots) noexcept
+    @cython.locals(index=Py_ssize_t)
     cdef void become(self, Explanation other, Py_ssize_t spots) noexcept
 
 @cython.final

@@ -173,7 +173,9 @@ class Matcher:
         gain = -misfit / 2 - self.gate.log_area(posts.var_centre[post]) - spot.log_clutter
         stated = posts.radii.stated[post]
         if stated > 0:
-            variance = spot.var_radius + (RADIUS_TOLERANCE * stated) ** 2 + posts.radii.variance[post]
+            variance = (
+                spot.var_radius + (RADIUS_TOLERANCE * stated) ** 2 + posts.radii.variance[post]
+            )
             gain -= min((spot.radius - stated) ** 2 / variance / 2, WRONG_RADIUS)
         return gain
 

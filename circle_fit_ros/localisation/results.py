@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 from circle_fit_ros.geometry.pose import Pose
 from circle_fit_ros.tracking.circle import Circle
@@ -19,6 +21,32 @@ class PlanarPose(NamedTuple):
     covariance: tuple[float, ...]
 
 
+class Matched(Sequence[Circle]):
+    """`count` circles that are made when first read, since most users want only the pose."""
+
+    def __init__(self, count: int, make: Callable[[], list[Circle]]) -> None:
+        self._count, self._make = count, make
+
+    @cached_property
+    def _circles(self) -> list[Circle]:
+        return self._make()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._circles[index]
+
+    def __iter__(self) -> Iterator[Circle]:
+        return iter(self._circles)
+
+    def __eq__(self, other: object) -> bool:
+        return self._circles == other
+
+    def __repr__(self) -> str:
+        return repr(self._circles)
+
+
 class Fix(NamedTuple):
     """Where `child_frame` is in the map's `frame`, or the reason why that is not known."""
 
@@ -32,7 +60,7 @@ class Fix(NamedTuple):
     """A line for the log; empty while tracking."""
     pose: PlanarPose | None
     """None while searching or lost."""
-    matched: list[Circle]
+    matched: Sequence[Circle]
     """The circles as measured, placed in `frame`, with the ids of their posts."""
     residual: float
     """The RMS distance of the matched circles from their posts; NaN if there are none."""

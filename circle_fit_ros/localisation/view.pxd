@@ -8,6 +8,7 @@ from circle_fit_ros.localisation.motion cimport Step
 cdef double CREDIBLE, LEAST_VARIANCE, STILL
 
 @cython.final
+@cython.no_gc
 cdef class Spot:
     cdef readonly Detection detection
     cdef readonly double x, y, range, var_along, var_across, radius, var_radius, probability
@@ -28,7 +29,7 @@ cdef class View:
     cdef Scan scan
     cdef Pose unmount
     cdef readonly double duration, untimed, lag_sigma, field
-    @cython.locals(detection=Detection, spot=Spot)
+    @cython.locals(detection=Detection, spot=Spot, values=cython.double[::1], index=Py_ssize_t)
     cdef list spots_of(self, list detections, object timed)
     @cython.locals(spot=Spot)
     cdef Spot spot_of(self, Detection detection)

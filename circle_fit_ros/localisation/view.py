@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from circle_fit_ros.frames.sweep import Sweep
 
 if TYPE_CHECKING:
-    from math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi
+    from math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi, sqrt
 
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.scan import Scan
@@ -20,7 +22,7 @@ else:
     from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.circle_fit_ros.localisation.motion import Step
-    from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi
+    from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi, sqrt
 
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining
@@ -127,16 +129,18 @@ class View:
         self.spots = self.spots_of(detections[:MAX_SPOTS], sweep if timed else None)
 
     def spots_of(self, detections: list[Detection], timed: Sweep | None) -> list[Spot]:
-        ranked: list[tuple[float, int, Spot]] = []
+        spots = []
         for detection in detections:
             spot = self.spot_of(detection)
             if spot.range > 0 and isfinite(spot.var_along + spot.var_across + spot.var_radius):
                 spot.lag = -self.step.late
                 if timed is not None:
                     spot.lag += timed.lag(detection.beam)
-                ranked.append((spot.range, len(ranked), spot))
-        ranked.sort()
-        return [each[2] for each in ranked]
+                spots.append(spot)
+        ranges = values = np.empty(len(spots))
+        for index, spot in enumerate(spots):
+            values[index] = spot.range
+        return [spots[index] for index in ranges.argsort(kind="stable").tolist()]
 
     def spot_of(self, detection: Detection) -> Spot:
         mount, seen = self.step.mount, detection
@@ -144,7 +148,7 @@ class View:
         spot.detection, spot.probability, spot.post, spot.hits = seen, seen.probability, -1, 1
         spot.phase = (seen.beam + 0.5) / len(self.scan.values) - 0.5
         x, y, _ = mount.rotate(seen.x, seen.y, 0)
-        spot.range = hypot(x, y)
+        spot.range = sqrt(x * x + y * y)
         spot.ux, spot.uy = x / spot.range, y / spot.range
         spot.x = spot.raw_x = mount.x + x
         spot.y = spot.raw_y = mount.y + y
