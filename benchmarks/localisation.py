@@ -89,7 +89,7 @@ def hall() -> None:
     rng, rows = np.random.default_rng(1), []
     for kind, sensors, least in KINDS:
         cases: dict[str, list[Outcome]] = {}
-        for _ in range(2):
+        for _ in range(4):
             centres, scene, route = sites.hall(rng)
             moments = list(drive(scene, sensors["hokuyo"], route, 15, rng))
             surveyed = centres + rng.normal(0, 0.02, centres.shape)
@@ -106,21 +106,21 @@ def hall() -> None:
 
 
 def car() -> None:
-    rng, cases, few, drifts = np.random.default_rng(2), {}, [], []  # type: ignore[var-annotated]
-    for _ in range(8):
-        site = sites.car_park(rng)
-        moments = sites.car_drive(site, REAL_SENSORS["lms"], rng, 60)
-        for name, start in (("No initial pose", ()), ("With one", tuple(moments[0].truth))):
-            pipeline = pipeline_for(
-                site.centres, sites.THIN_POLE, min_intensity=1, initial_pose=start
-            )
-            cases.setdefault(name, []).append(localise(pipeline, moments))
-        few += [len(fix.matched) <= 2 for fix in cases["With one"][-1].fixes]
-        end = moments[-1].odometry[-1].transforms[0].transform.translation
-        drifts.append(math.dist((end.x, end.y), moments[-1].truth[:2] - moments[0].truth[:2]))
-    rows = [[name, *figures(each), inside(each)] for name, each in cases.items()]
-    print_table(["Car", *COLUMNS, "Inside 95%"], rows)
-    print(f"Two poles or fewer in {np.mean(few):.0%}; odometry ends {np.mean(drifts):.1f} m off.\n")
+    rows, drifts = [], []
+    for reach in (15, 12, 10):
+        rng, outcomes = np.random.default_rng(2), []
+        for _ in range(8):
+            site = sites.car_park(rng)
+            moments = sites.car_drive(site, reach, rng, 60)
+            pipeline = pipeline_for(site.centres, sites.THIN_POLE, min_intensity=1)
+            outcomes.append(localise(pipeline, moments))
+            end = moments[-1].odometry[-1].transforms[0].transform.translation
+            drifts.append(math.dist((end.x, end.y), moments[-1].truth[:2] - moments[0].truth[:2]))
+        seen = np.array([len(fix.matched) for each in outcomes for fix in each.fixes if fix.pose])
+        shares = f"{np.mean(seen <= 2):.0%}", f"{np.mean(seen == 0):.0%}"
+        rows.append([f"{reach} m", *shares, *figures(outcomes), inside(outcomes)])
+    print_table(["Car's reach", "Two poles or fewer", "None", *COLUMNS, "Inside 95%"], rows)
+    print(f"The odometry ends {np.mean(drifts):.0f} m off on average.\n")
 
 
 def starts(count: int = 1000) -> None:
@@ -147,7 +147,7 @@ def scan_times(pipeline: Pipeline, moments: list[Moment]) -> Floats:
 
 
 def detector_times(moments: list[Moment], config: Config) -> Floats:
-    """The mean time of `detect`, and of `doubtful` after it."""
+    """The median time of `detect`, and of `doubtful` after it."""
     detector, times = Detector(config), []
     for moment in moments:
         start = time.process_time()
@@ -155,7 +155,7 @@ def detector_times(moments: list[Moment], config: Config) -> Floats:
         middle = time.process_time()
         detector.doubtful()
         times.append((middle - start, time.process_time() - middle))
-    return np.asarray(np.mean(times, axis=0))
+    return np.asarray(np.median(times, axis=0))
 
 
 def speed_row(count: int, sensor: Sensor, least: float, rng: np.random.Generator) -> list[str]:
@@ -178,10 +178,10 @@ def speed_row(count: int, sensor: Sensor, least: float, rng: np.random.Generator
     (detect, doubtful), bare, tracking, searching = (
         np.min(r, 0) for r in zip(*rounds, strict=True)
     )
-    added = np.mean((tracking - bare)[len(moments) // 2 :]) - doubtful
-    times = (f"{1e6 * each:.0f}" for each in (detect, doubtful, added))
+    added = (tracking - bare)[len(moments) // 2 :] - doubtful
+    times = (f"{1e6 * each:.0f}" for each in (detect, doubtful, np.mean(added), np.median(added)))
     longest = 1000 * max(tracking.max(), searching.max())
-    return [f"{count:,}", *times, f"{added / (detect + doubtful):.2f}", f"{longest:.1f}"]
+    return [f"{count:,}", *times, f"{np.median(added) / (detect + doubtful):.2f}", f"{longest:.1f}"]
 
 
 def speed() -> None:
@@ -192,7 +192,14 @@ def speed() -> None:
         for kind, sensors, least in KINDS
         for count in (200, 10_000)
     ]
-    times = "`detect`, µs", "`doubtful`, µs", "Tracking, µs", "Over both", "Longest scan, ms"
+    times = (
+        "`detect`, µs",
+        "`doubtful`, µs",
+        "Added: mean",
+        "Median",
+        "Over both",
+        "Longest scan, ms",
+    )
     print_table(["Hall", "Posts", *times], rows)
 
 

@@ -19,7 +19,7 @@ from benchmarks.localisation_rig import (
     steered,
 )
 from circle_fit_ros import Scan
-from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, Sensor, box
+from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, box
 from circle_fit_ros.simulation.surfaces import RETRO
 
 REFLECTOR, THIN_POLE, DOCK_POST = 0.045, 0.04, 0.03  # radii
@@ -58,10 +58,11 @@ def car_park(rng: np.random.Generator) -> Site:
     return Site(centres, posts(centres, THIN_POLE, RETRO), route)
 
 
-def car_drive(site: Site, sensor: Sensor, rng: np.random.Generator, seconds: float) -> list[Moment]:
-    """With odometry that ends metres off, and a lidar that loses the poles beyond 12 m."""
+def car_drive(site: Site, reach: float, rng: np.random.Generator, seconds: float) -> list[Moment]:
+    """With odometry that ends metres off, and a SICK that loses the poles beyond `reach`."""
     drift = Drift(scale=0.02, veer=0.003, shift=0.02, turn=0.005)
-    return list(drive(site.scene, replace(sensor, range_max=12), site.route, seconds, rng, drift))
+    sensor = replace(REAL_SENSORS["lms"], range_max=reach)
+    return list(drive(site.scene, sensor, site.route, seconds, rng, drift))
 
 
 def random_starts(rng: np.random.Generator, count: int) -> Iterator[tuple[Site, Iterator[Moment]]]:

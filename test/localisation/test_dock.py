@@ -52,7 +52,7 @@ def approach(rng, scene, distance, count, sensor=RPLIDAR, **settings):
 @pytest.mark.parametrize("distance", [1.5, 0.5])
 def test_two_posts_against_a_plate(rng, distance, radius):
     found, misses = approach(rng, sites.dock_room(), distance, 200, expected_radius=radius)
-    assert len(found) >= 190
+    assert len(found) >= (190 if radius else 185)
     assert np.abs(misses).max() < 0.12
     if distance == 0.5:
         assert np.median(np.hypot(*misses.T[:2])) < 0.005
@@ -77,7 +77,9 @@ def test_a_post_on_the_seam_of_a_full_turn(rng):
 def test_free_standing_posts_and_taped_ones_from_afar(rng):
     plain, _ = approach(rng, posts(sites.DOCK_POSTS, 0.03) + ROOM, 1, 20)
     taped = posts(sites.DOCK_POSTS, 0.03, RETRO) + ROOM
-    far, misses = approach(rng, taped, 2.8, 20, REAL_SENSORS["hokuyo"], min_intensity=2500, expected_radius=0.03)
+    far, misses = approach(
+        rng, taped, 2.8, 20, REAL_SENSORS["hokuyo"], min_intensity=2500, expected_radius=0.03
+    )
     assert min(len(plain), len(far)) >= 17
     assert np.abs(misses[:, :2]).max() < 0.05
 

@@ -24,7 +24,7 @@ from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.localisation.landmarks import LandmarkMap
 from circle_fit_ros.localisation.localiser import Localiser
 from circle_fit_ros.pipeline import Result
-from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, box, things
+from circle_fit_ros.simulation import SENSORS, Scene, box, things
 
 RADIUS = 0.08
 LIDAR = replace(SENSORS["ideal"], noise=0.005, range_max=12)
@@ -135,7 +135,7 @@ def test_it_coasts_with_a_growing_covariance_and_takes_the_posts_up_again(rng):
     outcome = localise(pipeline_for(centres), moments)
     assert set(states(outcome)[20:40]) == {"coasting"}
     assert set(states(outcome)[40:]) == {"tracking"}
-    variances = [fix.pose.covariance[8] for fix in outcome.fixes[19:40]]
+    variances = outcome.covariances[19:40, 0, 0] + outcome.covariances[19:40, 1, 1]
     assert np.all(np.diff(variances) > 0)
     assert outcome.wrong == 0
 
@@ -151,7 +151,10 @@ def test_blank_scans_are_coasted_through_only_with_odometry(rng):
 @pytest.mark.parametrize("jump", [(-4, 6, 2), (0.6, 0, 0), (0, 0, 0.5), (0.12, -0.1, 0.04)])
 def test_it_recovers_after_being_carried_away(rng, odometry, jump):
     def route(times):
-        return ROUTE(times) + np.outer(times > 1.9999, jump)
+        poses, pivot = ROUTE(times), ROUTE(np.array([2.0]))[0, :2] @ [1, 1j]
+        places = (poses[:, :2] @ [1, 1j] - pivot) * np.exp(1j * jump[2]) + pivot
+        carried = np.column_stack([places.real, places.imag, poses[:, 2]]) + jump
+        return np.where(times[:, None] > 1.9999, carried, poses)
 
     moments = drive(ROOM, LIDAR, route, 3.5, rng, felt=ROUTE)
     outcome = localise(pipeline_for(CENTRES), moments, odometry)
@@ -222,12 +225,14 @@ def test_it_gathers_posts_along_the_odometry(rng):
 
 
 def test_a_car_with_poor_odometry_and_few_poles(rng):
-    site = sites.car_park(rng)
-    moments = sites.car_drive(site, REAL_SENSORS["lms"], rng, 40)
-    outcome = localise(pipeline_for(site.centres, sites.THIN_POLE, min_intensity=1), moments)
-    assert outcome.posed[60:].all()
-    assert np.median(outcome.distances) < 0.05
-    assert np.percentile(outcome.distances, 95) < 0.12
+    distances = []
+    for site in [sites.car_park(rng) for _ in range(3)]:
+        moments = sites.car_drive(site, 12, rng, 40)
+        outcome = localise(pipeline_for(site.centres, sites.THIN_POLE, min_intensity=1), moments)
+        assert outcome.posed[60:].all()
+        assert outcome.wrong == 0
+        distances += list(outcome.distances)
+    assert np.all(np.percentile(distances, [50, 95]) < [0.05, 0.12])
 
 
 def test_random_starts_among_clutter(rng):
