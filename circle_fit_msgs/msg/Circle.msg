@@ -1,6 +1,7 @@
 # A circle in the x-y plane of the CircleArray's frame: one scan's detection, or a track.
 
 # A track's number: above 0, and the same for as long as the track lives. 0 for a detection.
+# On circles/matched, the id of the map's post.
 uint32 id
 
 # Centre, in metres. z is the height of the scan plane there: 0 in the scan's own frame.
@@ -15,10 +16,10 @@ float64[9] covariance
 # A track's velocity relative to the frame, in metres a second. Zero for a detection.
 geometry_msgs/Vector3 velocity
 
-# The fields from here to `refined` describe one detection; for a track, its latest.
-
-# Probability, 0 to 1, that the returns came from a circle rather than a line or a corner.
+# Probability, 0 to 1, that the object is round: see docs/model.md. A track's gathers all its views.
 float64 probability
+
+# The fields from here to `refined` describe one detection; for a track, its latest.
 
 # Root-mean-square distance from the returns to the circle, in metres.
 float64 rmse

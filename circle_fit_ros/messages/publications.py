@@ -92,4 +92,5 @@ class Publications:
         if config.publish_tf and fix.map_to_odom is not None:
             odom = config.odom_frame.lstrip("/")
             self._publish("/tf", self._poses.transform(fix.stamp, fix.frame, odom, fix.map_to_odom))
-        self._publish("circles/matched", self._circles.build(fix.stamp, fix.frame, fix.matched))
+        if self._is_watched("circles/matched"):
+            self._publish("circles/matched", self._circles.build(fix.stamp, fix.frame, fix.matched))
