@@ -1,9 +1,12 @@
 """Lets the tests run under `colcon test` too, with only what rosdep installs."""
 
+import atexit
 import os
+import shutil
 import sys
+import tempfile
+from importlib import import_module
 from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
 from pathlib import Path
 
 import pytest
@@ -26,12 +29,17 @@ class SkipWhatNeedsPip:
 
 
 def use_installed_package():
-    """pytest puts the source first on the path, and that holds no compiled modules."""
+    """The source comes first on the path, here and in child processes, and is not compiled."""
     elsewhere = [entry for entry in sys.path if Path(entry).resolve() != ROOT]
-    spec = PathFinder.find_spec("circle_fit_ros", elsewhere)
-    if spec and spec.loader:
-        sys.modules[spec.name] = module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[spec.name])
+    if spec := PathFinder.find_spec("circle_fit_ros", elsewhere):
+        os.environ["CIRCLE_FIT_BUILD"] = str(
+            Path(next(iter(spec.submodule_search_locations))).parent
+        )
+        hook = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, hook)
+        shutil.copy(ROOT / "scripts/with_ros/prefer_build.py", f"{hook}/sitecustomize.py")
+        import_module("scripts.with_ros.prefer_build")
+        os.environ["PYTHONPATH"] = os.pathsep.join([hook, os.environ.get("PYTHONPATH", "")])
     for prefix in os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep):
         if (programs := Path(prefix, "lib/circle_fit_ros")).is_dir():
             os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"
