@@ -46,25 +46,6 @@ def pillars() -> tuple[int, Errors]:
     return len(ids), errors(results[-1].tracks or [], PILLARS)
 
 
-def turning(
-    sensor: Sensor, config: Config, sweep: tuple[float, float], seconds: float
-) -> tuple[Errors, Errors]:
-    """Circles and tracks while turning at 1 rad/s and driving at 0.3 m/s among four cylinders."""
-    cylinders = [Cylinder(x, y, 0.2) for x, y in [(1.6, 0), (0, 2), (-1.4, 0.6), (0.3, -1.2)]]
-    scene = Scene(cylinders=tuple(cylinders), walls=WALLS)
-    events = simulate(
-        sensor,
-        lambda _: scene,
-        seconds,
-        lambda t: (0.3 * np.sin(t), 0.3 - 0.3 * np.cos(t), t),
-        sweep,
-    )
-    results = play(Pipeline(config), events)
-    circles = [circle for result in results for circle in result.circles]
-    tracks = [track for result in results for track in result.tracks or ()]
-    return errors(circles, cylinders), errors(tracks, cylinders)
-
-
 def passing(sensor: Sensor, seed: int) -> tuple[int, list[float]]:
     """Two like cylinders pass 0.3 m apart at 1 m/s each, and the nearer hides the farther.
 
@@ -126,15 +107,6 @@ def report_recordings() -> None:
     print_table(["Recording", "Ids", "Worst centre error", "Worst radius error"], [row])
 
 
-def report_turning() -> None:
-    rows = []
-    for name in ("lds01", "rplidar", "hokuyo"):
-        for direction in ("unknown", "reverse"):
-            both = turning(SENSORS[name], replace(IN_ODOM, sweep_direction=direction), (1, 0), 13)
-            rows.append([name, direction, *_compared(*both)])
-    print_table(["Sensor", "sweep_direction", *COMPARISON], rows)
-
-
 def report_passing() -> None:
     rows = []
     for name, sensor in SENSORS.items():
@@ -158,7 +130,6 @@ def main() -> None:
         report_recordings()
     report_passing()
     report_landmarks()
-    report_turning()
 
 
 if __name__ == "__main__":

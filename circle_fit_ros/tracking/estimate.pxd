@@ -1,6 +1,5 @@
 cimport cython
 
-from circle_fit_ros.detection.results cimport Detection
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.pose cimport Pose
 
@@ -22,15 +21,3 @@ cdef class Estimate(Gaussian):
     cdef void blend(self, Estimate other, double share)
 
 cdef double mahalanobis(double dx, double dy, double xx, double xy, double yy) noexcept
-
-@cython.final
-cdef class Sighting:
-    cdef readonly Estimate estimate
-    cdef readonly Detection detection
-    cdef double z, probability, rmse, arc_start, arc_span
-    cdef long long beam_count, stamp
-    cdef bint refined
-    cdef object publish(self, Estimate estimate, long long track_id, double vx, double vy)
-
-@cython.locals(sighting=Sighting, estimate=Estimate)
-cdef Sighting sighting_of(Detection detection, long long stamp)

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from circle_fit_ros.tracking.circle import Circle
-
 if TYPE_CHECKING:
-    from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.geometry.gaussian import Gaussian
     from circle_fit_ros.geometry.pose import Pose
 else:
@@ -93,41 +90,3 @@ class Estimate(Gaussian):
 def mahalanobis(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:
     """The squared length of an offset, in standard deviations of a 2x2 covariance."""
     return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy)
-
-
-class Sighting:
-    """A detection in the frame of the output. `detection` is the same in the scan's frame."""
-
-    estimate: Estimate
-    detection: Detection
-    z: float
-    probability: float
-    rmse: float
-    arc_start: float
-    arc_span: float
-    beam_count: int
-    stamp: int
-    refined: bool
-
-    def publish(self, estimate: Estimate, track_id: int, vx: float, vy: float) -> Circle:
-        """The circle at `estimate`, last seen as this."""
-        xy, xr, yr = estimate.xy, estimate.xr, estimate.yr
-        covariance = (estimate.xx, xy, xr, xy, estimate.yy, yr, xr, yr, estimate.rr)
-        fields = (
-            track_id, estimate.x, estimate.y, self.z, estimate.radius, covariance, vx, vy,
-            self.probability, self.rmse, self.arc_start, self.arc_span, self.beam_count,
-            self.refined, self.stamp,
-        )  # fmt: skip
-        return tuple.__new__(Circle, fields)  # Circle(*fields) would run in the interpreter
-
-
-def sighting_of(detection: Detection, stamp: int) -> Sighting:
-    """The detection as it is, still in the scan's frame."""
-    estimate = Estimate.__new__(Estimate)
-    estimate.read(detection)
-    sighting = Sighting.__new__(Sighting)
-    sighting.estimate, sighting.detection, sighting.stamp = estimate, detection, stamp
-    sighting.probability, sighting.rmse = detection.probability, detection.rmse
-    sighting.arc_start, sighting.arc_span = detection.arc_start, detection.arc_span
-    sighting.beam_count, sighting.refined = detection.beam_count, detection.refined
-    return sighting

@@ -10,19 +10,21 @@ if TYPE_CHECKING:
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.tracking.estimate import Estimate
     from circle_fit_ros.tracking.outline import Outline
+    from circle_fit_ros.tracking.swelling import Swelling
     from circle_fit_ros.tracking.view import View
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.libc.math import atan2, exp, fabs, hypot, isfinite, log, pi, remainder, sqrt
 
 SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
-SHARED_BY_VIEWS = 0.7  # of what misleads the detector about a face, such as its gloss
+SHARED_BY_VIEWS = 0.8  # of what misleads the detector about a face, such as its gloss
 MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful circle
 MISS_WEIGHT = 1.0 / 3  # of such a scan against a detection, since a fit can fail by chance
 PARTIAL_SAY = 0.3  # of a face that is partly hidden, whose low odds only mean that little shows
 STRAY_WIDTH = 0.25  # of the radius, more than a square or an oval differs from its mean
 MAX_VIEWS = 48
 SIDES = 36.0  # into which the directions around an object are counted
+NO_VIEW = View(Swelling(), 0, 0)
 
 
 class Evidence:
@@ -34,12 +36,12 @@ class Evidence:
 
     def __init__(self) -> None:
         self.views: list[View] = []
-        self.view = View(None, 0, 0)
+        self.view = NO_VIEW
         self.outline = Outline()
         self.log_odds = self.turned = self.lesson = self.lesson_precision = 0.0
         self.widths = self.fitted = self.sides = 0
         self.sides_seen = 0  # a bit for each
-        self.taught: Viewer | None = None
+        self.taught: Swelling | None = None
 
     def see(
         self, detection: Detection, viewer: Viewer, place: Estimate, clear: bool, still: bool
@@ -47,45 +49,46 @@ class Evidence:
         """Takes in a detection of the object. A mover may turn, so its width says nothing."""
         direction = atan2(viewer.y - place.y, viewer.x - place.x) - self.turned
         distance = hypot(detection.x, detection.y)
-        self.look_from(viewer, direction, distance)
+        swelling = viewer.swelling_of(detection)
+        self.look_from(swelling, direction, distance)
         # A width that is far off is that of a fragment, or of two things together.
-        excess = detection.half_width - viewer.swelling * distance - place.radius
+        excess = detection.half_width - swelling.angle * distance - place.radius
         allowed = STRAY_WIDTH * place.radius + 2 * sqrt(detection.var_half_width + place.rr)
         whole = clear and isfinite(allowed) and fabs(excess) < allowed
         log_odds = log_odds_of(detection.probability)
         share = 1.0 if whole else PARTIAL_SAY * detection.probability
         self.view.add_face(log_odds, detection.beam_count, max(share, SUREST), 1)
         if still and whole:
-            self.view.add_width(detection, direction, distance)
+            self.view.add_width(detection, direction, distance, viewer.reckoning.rest == 0)
             self.widths += 1
             # One more width seldom matters, so the fits thin out as the widths add up.
             if self.view.widths == 1 or self.widths > 1.25 * self.fitted:
                 self.outline.fit(self.views)
                 self.fitted = self.widths
-                self.teach(viewer)
+                self.teach(swelling)
         self.weigh()
 
     def miss(self, viewer: Viewer, x: float, y: float, beams: float) -> None:
         """Takes in a scan whose beams struck the object in plain view, and found no circle."""
         direction = atan2(viewer.y - y, viewer.x - x) - self.turned
-        self.look_from(viewer, direction, hypot(viewer.x - x, viewer.y - y))
+        self.look_from(self.view.swelling, direction, hypot(viewer.x - x, viewer.y - y))
         self.view.add_face(MISS_LOG_ODDS, beams, 1, MISS_WEIGHT)
         self.weigh()
 
-    def look_from(self, viewer: Viewer, direction: float, distance: float) -> None:
+    def look_from(self, swelling: Swelling, direction: float, distance: float) -> None:
         """Makes that the present view."""
         weakest = self.view
-        if self.view.holds(viewer, direction, distance):
+        if self.view.holds(swelling, direction, distance):
             return
         for view in self.views:
-            if view.holds(viewer, direction, distance):
+            if view.holds(swelling, direction, distance):
                 self.view = view
                 return
             if view.say() < weakest.say():
                 weakest = view
         if len(self.views) == MAX_VIEWS:
             self.views.remove(weakest)
-        self.view = View(viewer, direction, distance)
+        self.view = View(swelling, direction, distance)
         side, number = 1, int((remainder(direction, 2 * pi) / (2 * pi) + 0.5) * SIDES)
         side <<= number
         self.sides += not self.sides_seen & side
@@ -102,19 +105,19 @@ class Evidence:
             independent = views / (1 + SHARED_BY_VIEWS * (views - 1))
             self.log_odds = independent * total / says + self.outline.log_odds
 
-    def teach(self, viewer: Viewer) -> None:
+    def teach(self, swelling: Swelling) -> None:
         """Tells the sensor how this outline swells, in place of what it told before."""
-        slope = viewer.swelling + self.outline.swelling
+        slope = swelling.angle + self.outline.swelling
         if self.taught is not None:
-            self.taught.learn_swelling(self.lesson, -self.lesson_precision)
-        self.taught, self.lesson = viewer, slope
+            self.taught.learn(self.lesson, -self.lesson_precision)
+        self.taught, self.lesson = swelling, slope
         self.lesson_precision = self.outline.swelling_precision * self.probability() ** 2
-        viewer.learn_swelling(self.lesson, self.lesson_precision)
+        swelling.learn(self.lesson, self.lesson_precision)
 
     def is_known_to(self, viewer: Viewer) -> bool:
         """Whether that sensor's beams have ever struck it."""
         for view in self.views:  # noqa: SIM110 (a generator would run in the interpreter)
-            if view.viewer is viewer:
+            if view.swelling is viewer.dull or view.swelling is viewer.bright:
                 return True
         return False
 

@@ -2,7 +2,6 @@ cimport cython
 
 from circle_fit_ros.tracking.regression cimport Regression
 from circle_fit_ros.tracking.view cimport View
-from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double ROUGHNESS, LEAST_ROUGHNESS, OWN_SWELLING, OVALITY, OBLONGNESS, SQUARENESS
 cdef double OVAL_SHARE, SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE, LUMPY_SHARE
@@ -22,8 +21,6 @@ cdef class Outline:
 cdef (Py_ssize_t, double) gather(list views)
 @cython.locals(view=View, widths=list)
 cdef double usual_width(list views) except? -1
-@cython.locals(viewer=Viewer)
-cdef double swelling_in(View view) noexcept
 cdef void free_oval(Regression model, Regression start, double spread) noexcept
 @cython.locals(step=Py_ssize_t, total=double)
 cdef double square_evidence(Regression model, double amplitude, double unit) noexcept

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking import regression as terms
     from circle_fit_ros.tracking.regression import Regression
     from circle_fit_ros.tracking.view import View
-    from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking import regression as terms
     from cython.cimports.libc.math import cos, exp, fabs, hypot, log, pi, sin, sqrt
@@ -102,7 +101,7 @@ def gather(views: list[View]) -> tuple[int, float]:
     for view in views:
         if not view.widths:
             continue
-        swelling = swelling_in(view)
+        swelling = view.swelling.angle * view.distance
         excess, variance = view.half_width - swelling - size, view.width_variance()
         variance += (ROUGHNESS * size) ** 2 + LEAST_ROUGHNESS**2 + (UNEVEN_SWELLING * swelling) ** 2
         # One or two looks that disagree with the rest are of a fragment.
@@ -118,13 +117,8 @@ def gather(views: list[View]) -> tuple[int, float]:
 
 def usual_width(views: list[View]) -> float:
     """The median of their half widths, or 0."""
-    widths = sorted([view.half_width - swelling_in(view) for view in views])
+    widths = sorted([view.half_width - view.swelling.angle * view.distance for view in views])
     return widths[len(widths) // 2] if widths else 0.0
-
-
-def swelling_in(view: View) -> float:
-    viewer: Viewer = view.viewer  # type: ignore[assignment]
-    return viewer.swelling * view.distance
 
 
 def free_oval(model: Regression, start: Regression, spread: float) -> None:

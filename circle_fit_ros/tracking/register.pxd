@@ -25,7 +25,7 @@ cdef class Register:
     @cython.locals(track=Track, tracks=list)
     cdef list gather(self, Viewer viewer)
     @cython.locals(track=Track)
-    cdef void carry(self, Pose shift, double x, double y, Viewer viewer, double way)
+    cdef void carry(self, Pose shift, double x, double y, double reach, Viewer viewer, double way)
     cdef bint has_lapsed(self, Track track, Viewer viewer)
     @cython.locals(track=Track)
     cdef object review(self, list tracks, Viewer viewer, bint shifted)

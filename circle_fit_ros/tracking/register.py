@@ -74,17 +74,17 @@ class Register:
                     tracks.append(track)
         return tracks
 
-    def carry(self, shift: Pose, x: float, y: float, viewer: Viewer, way: float) -> None:
-        """Shifts the tracks in reach of (x, y), and those seen within that `way` of travel.
+    def carry(self, shift: Pose, x: float, y: float, reach: float, viewer: Viewer, way: float) -> None:
+        """Shifts the tracks in `reach` of (x, y), and those seen within that `way` of travel.
 
         Landmarks that were seen longer ago may have been right, and the shift a correction of
         the drift since then. They stay, and are found again by succession if they were not.
         """
-        reach = self.reach_of(viewer)
         living = [track for track in self.active if not track.ended]
         for track in self.atlas.near(x, y, reach + way) + living + list(self.departed):
             near = hypot(track.place.x - x, track.place.y - y) < reach
-            if track.cell is None or near or viewer.travel - track.travel < way:
+            recent = way > 0 and viewer.travel - track.footing.travel < way
+            if near or recent or (track.cell is None and not track.ended):
                 track.carry(shift)
                 if track.cell is not None:
                     self.atlas.put(track)
@@ -135,7 +135,8 @@ class Register:
             bar = self.threshold - (MOVING_DOUBT if track.moving else STILL_DOUBT)
         else:
             bar = max(self.threshold, min(self.threshold, 0.0) + WARINESS / max(track.hits - 1, 1))
-        sized = self.min_radius <= track.place.radius <= self.max_radius
+        doubt = 2 * sqrt(track.place.rr)
+        sized = self.min_radius - doubt <= track.place.radius <= self.max_radius + doubt
         likely = track.evidence.log_odds >= bar
         track.believed = track.confirmed and likely and (sized or track.believed)
 
@@ -210,7 +211,7 @@ def is_placed(track: Track, time: int) -> bool:
 
 
 def landmark_of(track: Track) -> Landmark:
-    place, evidence = track.refreshed(), track.evidence
+    place, evidence = track.footing.place(track.evidence.outline), track.evidence
     ovality = evidence.outline.ovality if evidence.outline.oval > 0.5 else 0.0
     return Landmark(
         track.id, place.x, place.y, track.last.z, place.radius,

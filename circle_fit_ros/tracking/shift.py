@@ -19,7 +19,7 @@ else:
 
 SHIFT_SPREAD, TURN_SPREAD = 0.1, 0.03  # m and rad: the prior of a shift between two scans
 # Chi-squares. A shift must explain this much, and that much without its best witness.
-SIGNIFICANT, SECONDED = 12.0, 4.0
+SIGNIFICANT, SECONDED = 14.0, 5.0
 OUTLIER = 14.0
 LEAP_ERROR, MAX_LEAP_ERROR = 0.15, 0.05  # of a leap's size, and m: the robot's own acceleration
 
@@ -99,6 +99,16 @@ def is_shared(offsets: list[Offset], shift: Gaussian) -> bool:
         gain = offset.size() - offset.misfit(shift)
         total, largest = total + gain, max(largest, gain)
     return total > SIGNIFICANT and total - largest > SECONDED
+
+
+def extent_of(offsets: list[Offset]) -> tuple[float, float, float]:
+    """The middle of the objects, from the sensor, and the distance from it to the farthest."""
+    x = y = spread = 0.0
+    for offset in offsets:
+        x, y = x + offset.x / len(offsets), y + offset.y / len(offsets)
+    for offset in offsets:
+        spread = max(spread, sqrt((offset.x - x) ** 2 + (offset.y - y) ** 2))
+    return x, y, spread
 
 
 def agreement(

@@ -52,7 +52,7 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
         return remote
 
     apart = hypot(young.place.x - old.place.x, young.place.y - old.place.y)
-    drifted = apart / (3 * sqrt(old.looseness(viewer.travel) + SLACK**2))
+    drifted = apart / (3 * sqrt(old.footing.looseness(viewer.travel) + SLACK**2))
     if drifted < remote and not vacant:
         # A neighbour of a landmark that was seen from several sides would have been seen too.
         vacant = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
@@ -63,13 +63,14 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
 def inherit(young: Track, old: Track) -> None:
     """Hands over the id, and all that is known of the object but its place."""
     young.id, young.hits, young.first_seen = old.id, young.hits + old.hits, old.first_seen
-    young.evidence, young.refused = old.evidence, old.refused
+    young.evidence, old.evidence, young.refused = old.evidence, young.evidence, old.refused
     young.presence.farthest = max(young.presence.farthest, old.presence.farthest)
     young.presence.silence_weight = old.presence.silence_weight / (1 + old.presence.silenced)
     if not (old.moving or young.moving):
         dx, dy = young.place.x - old.place.x, young.place.y - old.place.y
-        old.fusion.carry(turn_about(0, 0, 0, dx, dy))
-        young.fusion, young.loose = old.fusion, (young.place.xx + young.place.yy) / 2
-        young.swelling = old.swelling
+        old.footing.carry(turn_about(0, 0, 0, dx, dy))
+        old.footing.loose = (young.place.xx + young.place.yy) / 2
+        old.footing.travel = young.footing.travel
+        young.footing, old.footing = old.footing, young.footing
         young.find_place()
     old.id = 0

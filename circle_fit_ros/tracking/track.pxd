@@ -3,14 +3,15 @@ cimport cython
 from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.tracking.estimate cimport Estimate
 from circle_fit_ros.tracking.evidence cimport Evidence
+from circle_fit_ros.tracking.footing cimport Footing
 from circle_fit_ros.tracking.fusion cimport Fusion
 from circle_fit_ros.tracking.motion cimport Motion
 from circle_fit_ros.tracking.presence cimport Presence
 from circle_fit_ros.tracking.sighting cimport Sighting
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double CONFIRMING_TIME, UNEVENNESS, MOUNTING_ERROR, LOOSEST, STRAY, SETTLING_TIME
-cdef double CREEP, USUAL_SURPRISE, LAG_GAIN, REAL_LAG, SLACK, SWERVE, GATE, FARTHEST_JUMP
+cdef double CONFIRMING_TIME, MOUNTING_ERROR, SETTLING_TIME, CREEP, SLACK, SWERVE, GATE
+cdef double FARTHEST_JUMP
 cdef long HITS_TO_CONFIRM, STRAYS_TO_MOVE
 
 @cython.final
@@ -18,18 +19,17 @@ cdef class Track:
     cdef long long id, first_seen, born, time, rest_time, shared_time, ended_at
     cdef long hits, strays
     cdef bint seen, moving, confirmed, believed, ended, refused
-    cdef double lag_x, lag_y, slack, loose, travel, swelling
+    cdef double slack
     cdef object cell
     cdef Sighting last
     cdef Estimate first, place, predicted, rest, home
-    cdef Fusion fusion
+    cdef Footing footing
     cdef Motion motion
     cdef Evidence evidence
     cdef Presence presence
     cdef void begin(self, Sighting sighting, Estimate seen, Viewer viewer)
     cdef double age(self, long long time) noexcept
     cdef bint is_settled(self) noexcept
-    cdef double looseness(self, double travel) noexcept
     cdef double jitter(self) noexcept
     cdef double disagreement(self) noexcept
     cdef Estimate at(self, long long time, bint in_motion)
@@ -37,14 +37,9 @@ cdef class Track:
     cdef double reach(self, double variance) noexcept
     cdef double affinity(self, Estimate seen) noexcept
     cdef Estimate steadied(self, Estimate seen)
-    cdef Estimate tempered(self, Estimate seen)
-    cdef void deflate(self)
     cdef void update(self, Sighting sighting, Estimate seen, Viewer viewer)
-    cdef void follow_creep(self, Estimate seen, double seconds)
-    cdef void allow_for_drift(self, Estimate seen, double travel)
-    cdef double straying(self, Estimate rest, Estimate seen, double looseness) noexcept
     cdef void judge_motion(self, Estimate seen, long long time)
+    cdef void fuse(self, Estimate seen, Estimate steady, Viewer viewer)
     cdef void find_place(self)
-    cdef Estimate refreshed(self)
     cdef void carry(self, Pose shift)
     cdef object publish(self, long long time)

@@ -7,33 +7,30 @@ from typing import TYPE_CHECKING
 from circle_fit_ros.tracking.circle import Circle
 
 if TYPE_CHECKING:
-    from math import fabs, hypot, log, sqrt
+    from math import hypot, log, sqrt
 
     from circle_fit_ros.geometry.pose import Pose
-    from circle_fit_ros.tracking.estimate import POSE_JITTER, Estimate, mahalanobis
+    from circle_fit_ros.tracking.estimate import Estimate, mahalanobis
     from circle_fit_ros.tracking.evidence import Evidence
+    from circle_fit_ros.tracking.footing import STRAY, Footing, straying
     from circle_fit_ros.tracking.fusion import Fusion
     from circle_fit_ros.tracking.motion import Motion
     from circle_fit_ros.tracking.presence import Presence
-    from circle_fit_ros.tracking.reckoning import DRIFT, angle_of, turn_about
+    from circle_fit_ros.tracking.reckoning import angle_of, turn_about
     from circle_fit_ros.tracking.sighting import Sighting
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.tracking.estimate import POSE_JITTER, mahalanobis
-    from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT, angle_of, turn_about
-    from cython.cimports.libc.math import fabs, hypot, log, sqrt
+    from cython.cimports.circle_fit_ros.tracking.estimate import mahalanobis
+    from cython.cimports.circle_fit_ros.tracking.footing import STRAY, straying
+    from cython.cimports.circle_fit_ros.tracking.reckoning import angle_of, turn_about
+    from cython.cimports.libc.math import hypot, log, sqrt
 
 HITS_TO_CONFIRM = 3
 CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
-UNEVENNESS = 0.06  # of the radius, by which the centre of a trunk or leg varies with the view
 MOUNTING_ERROR = 0.03  # m by which two sensors may disagree on a place
-LOOSEST = 0.3  # m, the most drift that is allowed for, as a standard deviation
-USUAL_SURPRISE = 4.0  # chi-square of a radius: two standard deviations
-STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 STRAYS_TO_MOVE = 2  # in a row; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
 CREEP = 0.08  # m/s
-LAG_GAIN, REAL_LAG = 0.2, 9.0  # the share of an offset that the lag takes in, and a chi-square
 # Matching allows for more than the covariances say: drift, a sudden start, a change of course.
 SLACK = 0.05  # m
 SWERVE = 0.2  # m²/s³
@@ -45,7 +42,6 @@ class Track:
     """It is `confirmed` once it has lasted, and has an `id` once it has been `believed` round.
 
     `place` is where it stands if it is still, and `home` where it stood until it began to stir.
-    `loose` is the variance of drift that no sighting has yet pinned down.
     """
 
     def __init__(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
@@ -56,13 +52,12 @@ class Track:
         self.born = self.time = self.rest_time = viewer.time
         self.shared_time = self.ended_at = 0
         self.moving = self.confirmed = self.believed = self.ended = self.refused = False
-        self.lag_x = self.lag_y = self.slack = self.loose = 0.0
-        self.swelling = viewer.swelling
-        self.travel, self.last, self.seen = viewer.travel, sighting, True
+        self.last, self.seen, self.slack = sighting, True, 0.0
         self.cell: tuple[float, float] | None = None
         self.first = self.place = self.predicted = self.rest = seen
         self.home: Estimate | None = None
-        self.fusion = Fusion(seen, viewer.x - seen.x, viewer.y - seen.y)
+        fusion = Fusion(seen, viewer.x - seen.x, viewer.y - seen.y)
+        self.footing = Footing(fusion, viewer.swelling_of(sighting.detection), viewer.travel)
         self.motion = Motion(seen.x, seen.y, (seen.xx + seen.yy) / 2)
         self.evidence, self.presence = Evidence(), Presence(viewer)
         self.presence.see(sighting.detection, viewer)
@@ -75,13 +70,9 @@ class Track:
     def is_settled(self) -> bool:
         return self.confirmed and not self.moving
 
-    def looseness(self, travel: float) -> float:
-        """The variance by which odometry may have drifted from it, on either axis."""
-        return min(self.loose + (DRIFT * max(travel - self.travel, 0.0)) ** 2, LOOSEST**2)
-
     def jitter(self) -> float:
         """The variance by which it seems to move while it stands still."""
-        return POSE_JITTER**2 + (UNEVENNESS * self.place.radius) ** 2 + self.disagreement()
+        return self.footing.jitter() + self.disagreement()
 
     def disagreement(self) -> float:
         """The variance between its sensors, if it has lately had several."""
@@ -131,93 +122,58 @@ class Track:
     def steadied(self, seen: Estimate) -> Estimate:
         """Most of a centre's error comes from its radius, which the track knows better."""
         steady = seen.copy()
-        steady.assume_radius(self.fusion.estimate.radius, seen.rr / min(self.hits, 4))
+        steady.assume_radius(self.footing.fusion.estimate.radius, seen.rr / min(self.hits, 4))
         return steady
 
-    def tempered(self, seen: Estimate) -> Estimate:
-        """A fit whose radius is far off, as of a fragment, is less sure than it claims."""
-        own = self.fusion.estimate
-        variance = own.rr + seen.rr + (UNEVENNESS * own.radius) ** 2
-        surprise = (seen.radius - own.radius) ** 2 / variance / USUAL_SURPRISE
-        if surprise < 1 or not self.confirmed:
-            return seen
-        seen = seen.copy()
-        seen.scale(surprise * surprise)
-        return seen
-
-    def deflate(self) -> None:
-        """Takes out of the earlier sightings what their sensor has since learnt of its beam."""
-        learnt = self.presence.viewer.swelling
-        if fabs(learnt - self.swelling) > 0:
-            self.fusion.deflate(learnt - self.swelling)
-            self.swelling = learnt
-
     def update(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
-        time, seen = viewer.time, self.tempered(seen)
-        self.deflate()
-        steady = self.steadied(seen)
+        time, detection = viewer.time, sighting.detection
         if viewer is not self.presence.viewer:
             if not self.confirmed and self.age(time) < CONFIRMING_TIME:
                 self.hits += 1
                 return  # what two sensors disagree by would pass for its first velocity
             self.shared_time = time
-        if self.is_settled() and sighting.detection.probability >= 0.5:
-            self.allow_for_drift(steady, viewer.travel)
+        self.footing.deflate(viewer.swelling_of(detection))
+        seen = self.footing.tempered(seen) if self.confirmed else seen
+        steady = self.steadied(seen)
+        if self.is_settled() and detection.probability >= 0.5:
+            dx, dy = self.footing.drift_to(steady, viewer.travel, self.jitter())
+            if dx or dy:
+                self.carry(turn_about(0, 0, 0, dx, dy))
         variance = (steady.xx + steady.yy) / 2 + self.disagreement()
         self.motion.update(steady.x, steady.y, variance, self.age(time))
-
         self.judge_motion(steady, time)
-        if self.moving:
-            self.lag_x = self.lag_y = 0.0
-            self.fusion.move_to(seen, viewer.x - seen.x, viewer.y - seen.y)
-        if not self.strays:
-            self.fusion.add(seen, viewer.x - seen.x, viewer.y - seen.y)
-        # A better radius moves the earlier centres too, which is no velocity.
-        fused = self.fusion.estimate
-        self.motion.x += steady.xr / steady.rr * (fused.radius - steady.radius)
-        self.motion.y += steady.yr / steady.rr * (fused.radius - steady.radius)
-        if not self.moving:
-            self.follow_creep(steady, self.age(time))
+        self.fuse(seen, steady, viewer)
 
-        self.presence.see(sighting.detection, viewer)
-        self.swelling = viewer.swelling
-        self.evidence.see(sighting.detection, viewer, fused, self.presence.clear, not self.moving)
+        self.presence.see(detection, viewer)
+        fused = self.footing.fusion.estimate
+        self.evidence.see(detection, viewer, fused, self.presence.clear, not self.moving)
         self.find_place()
-        self.hits, self.seen = self.hits + 1, True
-        self.last, self.time, self.travel = sighting, max(time, self.time), viewer.travel
+        self.hits, self.seen, self.last = self.hits + 1, True, sighting
+        self.time = max(time, self.time)
         self.confirmed |= self.hits >= HITS_TO_CONFIRM and -self.age(self.born) >= CONFIRMING_TIME
 
-    def follow_creep(self, seen: Estimate, seconds: float) -> None:
-        """Creep and drift show as detections that keep to one side of the average."""
-        fused = self.fusion.estimate
-        gain = LAG_GAIN * min(4 * (fused.trace() + self.jitter()) / seen.trace(), 1.0)
-        self.lag_x += gain * (seen.x - fused.x - self.lag_x)
-        self.lag_y += gain * (seen.y - fused.y - self.lag_y)
-        # A lag that the errors cannot explain is real, and is made up for.
-        lag = mahalanobis(self.lag_x, self.lag_y, fused.xx, fused.xy, fused.yy)
-        if lag > REAL_LAG and seconds > 0:
-            share = min(1 - REAL_LAG / lag, CREEP / 4 * seconds / hypot(self.lag_x, self.lag_y))
-            self.fusion.carry(turn_about(0, 0, 0, share * self.lag_x, share * self.lag_y))
-            self.lag_x, self.lag_y = (1 - share) * self.lag_x, (1 - share) * self.lag_y
+    def fuse(self, seen: Estimate, steady: Estimate, viewer: Viewer) -> None:
+        footing, fusion = self.footing, self.footing.fusion
+        if self.moving:
+            footing.lag_x = footing.lag_y = 0.0
+            fusion.move_to(seen, viewer.x - seen.x, viewer.y - seen.y)
+        if not self.strays:
+            fusion.add(seen, viewer.x - seen.x, viewer.y - seen.y)
+            footing.travel = viewer.travel
+        # A better radius moves the earlier centres too, which is no velocity.
+        growth = fusion.estimate.radius - steady.radius
+        self.motion.x += steady.xr / steady.rr * growth
+        self.motion.y += steady.yr / steady.rr * growth
+        if not self.moving:
+            footing.follow_creep(steady, self.age(viewer.time))
 
-    def allow_for_drift(self, seen: Estimate, travel: float) -> None:
-        """Takes it to where it is seen, if the drift since it was last seen explains the offset."""
-        own, loose = self.fusion.estimate, self.looseness(travel)
-        gain = loose / (loose + (seen.xx + seen.yy) / 2)
-        self.loose = (1 - gain) * loose
-        if self.straying(own, seen, 0) > STRAY / 2 and self.straying(own, seen, loose) < STRAY:
-            self.carry(turn_about(0, 0, 0, gain * (seen.x - own.x), gain * (seen.y - own.y)))
-
-    def straying(self, rest: Estimate, seen: Estimate, looseness: float) -> float:
-        """The chi-square of a detection's offset from a place of rest."""
-        extra = self.jitter() + looseness
-        xx, xy, yy = rest.xx + seen.xx + extra, rest.xy + seen.xy, rest.yy + seen.yy + extra
-        return mahalanobis(seen.x - rest.x, seen.y - rest.y, xx, xy, yy)
+    def find_place(self) -> None:
+        self.place = self.footing.place(None if self.moving else self.evidence.outline)
 
     def judge_motion(self, seen: Estimate, time: int) -> None:
         """Decides between still and moving, by whether detections stay in one place."""
-        rest = self.rest if self.moving else self.fusion.estimate
-        if self.straying(rest, seen, self.loose) < STRAY:
+        rest = self.rest if self.moving else self.footing.fusion.estimate
+        if straying(rest, seen, self.jitter() + self.footing.loose) < STRAY:
             self.strays = 0
             self.moving = self.moving and (time - self.rest_time) * 1e-9 < SETTLING_TIME
         elif not self.is_settled() or self.strays + 1 == STRAYS_TO_MOVE:
@@ -230,30 +186,13 @@ class Track:
         if home is not None and hypot(seen.x - home.x, seen.y - home.y) > home.radius + 2 * SLACK:
             self.home = None
 
-    def find_place(self) -> None:
-        self.place = self.refreshed()
-
-    def refreshed(self) -> Estimate:
-        """Where it stands, by all that is known now."""
-        place = self.fusion.estimate.deflated(self.presence.viewer.swelling - self.swelling)
-        outline = self.evidence.outline
-        if outline.radius > 0 and not self.moving:
-            # An oval's curvature is not its size, so then its outline has the say.
-            share = max(outline.oval**3, place.rr**2 / (place.rr**2 + outline.variance**2))
-            growth = outline.radius - place.radius
-            variance = place.rr + share * (outline.variance - place.rr + (1 - share) * growth**2)
-            place.assume_radius(place.radius + share * growth, variance)
-        place.widen(self.lag_x, self.lag_y, 1)
-        return place
-
     def carry(self, shift: Pose) -> None:
         """Moves it with the frame, which is no motion of its own."""
-        self.fusion.carry(shift)
+        self.footing.carry(shift)
         self.motion.carry(shift)
         self.evidence.turned += angle_of(shift)
         self.first, self.rest = self.first.carried(shift), self.rest.carried(shift)
         self.home = None if self.home is None else self.home.carried(shift)
-        self.lag_x = self.lag_y = 0.0
         self.find_place()
         self.predicted = self.predicted.carried(shift)
 

@@ -10,7 +10,7 @@ from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double OTHER_SENSOR_TIME, KNOWN_HEIGHT, SAME_PLANE, PLAIN_BEAMS, LEAP_MARGIN, WITNESS_TIME
-cdef double AT_REST_TIME
+cdef double AT_REST_TIME, BEYOND
 cdef Pose NO_SHIFT
 
 @cython.final

@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.neighbours import Neighbours
     from circle_fit_ros.tracking.reckoning import DRIFT
     from circle_fit_ros.tracking.register import Register
-    from circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
+    from circle_fit_ros.tracking.shift import agreement, common_shift, extent_of, offset_of
     from circle_fit_ros.tracking.sighting import Sighting
     from circle_fit_ros.tracking.track import Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, STRUCK
     from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT
-    from cython.cimports.circle_fit_ros.tracking.shift import agreement, common_shift, offset_of
+    from cython.cimports.circle_fit_ros.tracking.shift import agreement, common_shift, extent_of, offset_of
     from cython.cimports.libc.math import hypot, sqrt
 
 OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's word outweighs another's
@@ -37,6 +37,7 @@ PLAIN_BEAMS = 6.0  # on an object, enough to tell that it is not round
 LEAP_MARGIN = 6.0  # chi-square by which the landmarks must favour a leap, or its absence
 WITNESS_TIME = 1.0  # seconds for which a landmark is expected to be seen again
 AT_REST_TIME = 1.0  # seconds without any move, after which odometry hardly drifts
+BEYOND = 2.0  # m
 NO_SHIFT = Pose()
 
 
@@ -106,7 +107,7 @@ class Tracker:
         if leapt or stayed > moved + LEAP_MARGIN:
             viewer.reckoning.settle(leapt)
         if leapt:
-            self.register.carry(leap, x, y, viewer, size / (2.5 * DRIFT))
+            self.register.carry(leap, x, y, self.register.reach_of(viewer), viewer, size / (2.5 * DRIFT))
         return leapt
 
     def wishes(
@@ -149,9 +150,9 @@ class Tracker:
         offsets, reckoning = [], viewer.reckoning
         for row, column in chosen.items():
             track = tracks[row]
-            if track.is_settled():
-                place, steady = track.fusion.estimate, track.steadied(seen[column])
-                looseness = track.jitter() + track.looseness(viewer.travel - reckoning.step)
+            if track.is_settled() and track.evidence.log_odds > 0:
+                place, steady = track.footing.fusion.estimate, track.steadied(seen[column])
+                looseness = track.jitter() + track.footing.looseness(viewer.travel - reckoning.step)
                 offsets.append(offset_of(place, steady, looseness, viewer.x, viewer.y))
         if len(offsets) < 2:
             # Nothing checks this step, so it loosens the landmarks as a longer way would.
@@ -166,7 +167,9 @@ class Tracker:
         if shift is None:
             return False
         if self.anchor is viewer:
-            self.register.carry(shift, viewer.x, viewer.y, viewer, 0)
+            # A turn that a few landmarks show is too unsure to be carried far beyond them.
+            x, y, spread = extent_of(offsets)
+            self.register.carry(shift, viewer.x + x, viewer.y + y, spread + BEYOND, viewer, 0)
         else:
             shift = shift.inverse()
             seen[:] = [each.carried(shift) for each in seen]
@@ -182,7 +185,7 @@ class Tracker:
         distance = hypot(place.x - viewer.x, place.y - viewer.y)
         # From too far to detect it, a misplaced object would pass for one that is gone.
         in_sight = presence.is_within_sight(distance)
-        slack = 0.0 if in_sight else 2 * sqrt(track.looseness(viewer.travel))
+        slack = 0.0 if in_sight else 2 * sqrt(track.footing.looseness(viewer.travel))
         verdict = viewer.space.look_at(place, track.last.z, thickness, slack)
         presence.miss(PASSED if presence.covered else verdict, viewer, distance)
 

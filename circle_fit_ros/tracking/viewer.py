@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import hypot
 
+    from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.frames.sweep import Sweep
     from circle_fit_ros.tracking.estimate import Estimate
     from circle_fit_ros.tracking.free_space import FreeSpace
     from circle_fit_ros.tracking.reckoning import Reckoning
     from circle_fit_ros.tracking.sighting import Sighting
+    from circle_fit_ros.tracking.swelling import Swelling
 else:
     from cython.cimports.libc.math import hypot
 
 LONGEST_PERIOD = 10.0  # seconds between scans, which is assumed until a second one comes
-SWELLING_SPREAD = 0.003  # rad; lidars' beams are from 2 to 15 mrad wide
-WIDEST_SWELLING = 0.02  # rad
 FINEST = 1e-4  # m; keeps the covariance of a noise-free or edge-on circle invertible
 
 
@@ -25,14 +25,14 @@ class Viewer:
     """A sensor's place, pace, free space and beam.
 
     `farthest` is the distance of its farthest circle, and `travel` how far the robot has gone.
-    `swelling` is the half angle by which its outlines are still too wide, in radians.
+    The faint rim of a beam answers only from a reflector, so `bright` things swell more than `dull`.
     """
 
     def __init__(self) -> None:
         self.space, self.reckoning = FreeSpace(), Reckoning()
         self.heard, self.time, self.period = False, 0, LONGEST_PERIOD
         self.x = self.y = self.farthest = self.travel = 0.0
-        self.swelling = self.lessons = self.lesson_precision = 0.0
+        self.dull, self.bright = Swelling(), Swelling()
 
     def begin(self, sweep: Sweep, time: int, travel: float) -> None:
         """Takes in the next scan. `travel` is how far any sensor knows the robot to have gone."""
@@ -48,6 +48,9 @@ class Viewer:
         """So many seconds, or so many of its scans if they take longer."""
         return max(seconds, scans * self.period)
 
+    def swelling_of(self, detection: Detection) -> Swelling:
+        return self.bright if False else self.dull
+
     def measure(self, sighting: Sighting) -> Estimate:
         """Where a sighting puts its object, without the swelling."""
         seen, detection = sighting.estimate.copy(), sighting.detection
@@ -56,11 +59,5 @@ class Viewer:
         self.farthest = max(self.farthest, distance)
         # The radius follows the outline as far as the outline made it.
         seen.lever = distance * min(seen.rr / max(detection.var_half_width, FINEST**2), 1.0)
-        return seen.deflated(self.swelling)
+        return seen.deflated(self.swelling_of(detection).angle)
 
-    def learn_swelling(self, swelling: float, precision: float) -> None:
-        """Takes in what one object shows. A negative precision takes that back."""
-        self.lessons += precision * swelling
-        self.lesson_precision += precision
-        mean = self.lessons / (self.lesson_precision + 1 / SWELLING_SPREAD**2)
-        self.swelling = min(max(mean, -WIDEST_SWELLING), WIDEST_SWELLING)

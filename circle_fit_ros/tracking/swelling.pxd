@@ -1,0 +1,8 @@
+cimport cython
+
+cdef double SPREAD, WIDEST
+
+@cython.final
+cdef class Swelling:
+    cdef double angle, lessons, precision
+    cdef void learn(self, double angle, double precision) noexcept
