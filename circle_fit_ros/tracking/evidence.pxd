@@ -17,7 +17,7 @@ cdef class Evidence:
     cdef View view
     cdef Outline outline
     cdef Swelling taught
-    cdef double log_odds, turned, lesson, lesson_precision
+    cdef double log_odds, support, parts, turned, lesson, lesson_precision
     cdef Py_ssize_t widths, fitted, sides
     cdef unsigned long long sides_seen
     cdef void see(self, Detection detection, Viewer viewer, Estimate place, bint clear, bint still)

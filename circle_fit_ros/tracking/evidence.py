@@ -30,15 +30,15 @@ NO_VIEW = View(Swelling(), 0, 0)
 class Evidence:
     """`log_odds` is the result: what the faces say, plus what the outline says.
 
-    `sides` counts the directions from which it was seen. `turned` is the angle by which the frame
-    has turned since the first view.
+    `support` counts its detections, the `parts` among them as less than one, and `sides` the directions
+    that they came from. `turned` is the angle by which the frame has turned since the first.
     """
 
     def __init__(self) -> None:
         self.views: list[View] = []
         self.view = NO_VIEW
         self.outline = Outline()
-        self.log_odds = self.turned = self.lesson = self.lesson_precision = 0.0
+        self.log_odds = self.support = self.parts = self.turned = self.lesson = self.lesson_precision = 0.0
         self.widths = self.fitted = self.sides = 0
         self.sides_seen = 0  # a bit for each
         self.taught: Swelling | None = None
@@ -58,12 +58,14 @@ class Evidence:
         log_odds = log_odds_of(detection.probability)
         share = 1.0 if whole else PARTIAL_SAY * detection.probability
         self.view.add_face(log_odds, detection.beam_count, max(share, SUREST), 1)
+        self.support += 1.0 if whole else detection.probability / 2
+        self.parts += not whole
         if still and whole:
             self.view.add_width(detection, direction, distance, viewer.reckoning.rest == 0)
             self.widths += 1
             # One more width seldom matters, so the fits thin out as the widths add up.
             if self.view.widths == 1 or self.widths > 1.25 * self.fitted:
-                self.outline.fit(self.views)
+                self.outline.fit(self.views, self.parts / (self.parts + self.widths))
                 self.fitted = self.widths
                 self.teach(swelling)
         self.weigh()

@@ -23,7 +23,7 @@ cdef class FreeSpace:
     cdef Py_ssize_t bearing_of(self, Py_ssize_t beam) noexcept
     cdef double beam_toward(self, double x, double y) noexcept
     cdef Py_ssize_t wrapped(self, Py_ssize_t beam) noexcept
-    cdef int look_at(self, Estimate circle, double z, double thickness, double slack) noexcept
+    cdef int look_at(self, Estimate circle, double z, double thickness, double doubt) noexcept
     @cython.locals(beam=Py_ssize_t, step=Py_ssize_t, steps=Py_ssize_t, nearest=Py_ssize_t, passed=Py_ssize_t, pierced=Py_ssize_t, silent=Py_ssize_t, blocked=Py_ssize_t, unknown=Py_ssize_t, value=double, screened=bint)
     cdef int judge(self, double middle, double distance, double radius, double doubt) noexcept
     @cython.locals(side=Py_ssize_t, step=Py_ssize_t, beam=Py_ssize_t, answered=Py_ssize_t, middle=Py_ssize_t, edge=Py_ssize_t, beside=Py_ssize_t, backed=bint, clear=bint)

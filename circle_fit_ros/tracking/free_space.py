@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from math import atan2, cos, fabs, floor, fmod, hypot, pi, sin, sqrt
+    from math import atan2, cos, fabs, floor, fmod, hypot, pi, sin
 
     from circle_fit_ros.detection.scan import Scan
     from circle_fit_ros.frames.sweep import Sweep
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.estimate import Estimate
 else:
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
-    from cython.cimports.libc.math import atan2, cos, fabs, floor, fmod, hypot, pi, sin, sqrt
+    from cython.cimports.libc.math import atan2, cos, fabs, floor, fmod, hypot, pi, sin
 
 # The place is not in the scan; nothing can be told; something stands there in plain view; beams
 # returned from beyond it; or no beam returned, which open space and a dark surface both explain.
@@ -73,8 +73,8 @@ class FreeSpace:
         beam = (beam + self.turn) % self.turn
         return beam if beam < len(self.scan.values) else -1
 
-    def look_at(self, circle: Estimate, z: float, thickness: float, slack: float) -> int:
-        """The verdict on a circle that may be `slack` from where its covariance allows.
+    def look_at(self, circle: Estimate, z: float, thickness: float, doubt: float) -> int:
+        """The verdict on a circle that may be misplaced by `doubt`.
 
         The object is known to reach `thickness` above and below the height `z`.
         """
@@ -88,8 +88,7 @@ class FreeSpace:
         in_range = self.scan.nearest < distance - circle.radius < self.scan.limit
         if not in_range or circle.radius < self.spacing * distance / 2:
             return HIDDEN  # out of range, or thin enough to stand between two beams
-        doubt = sqrt(circle.xx + circle.yy) + blur + slack
-        return self.judge(middle, distance, circle.radius, doubt)
+        return self.judge(middle, distance, circle.radius, doubt + blur)
 
     def judge(self, middle: float, distance: float, radius: float, doubt: float) -> int:
         """What the beams that could be on the circle say of it."""

@@ -5,7 +5,7 @@ from circle_fit_ros.tracking.view cimport View
 
 cdef double ROUGHNESS, LEAST_ROUGHNESS, OWN_SWELLING, OVALITY, OBLONGNESS, SQUARENESS
 cdef double OVAL_SHARE, SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE, LUMPY_SHARE
-cdef double MISFIT_DOUBT, UNEVEN_SWELLING
+cdef double MISFIT_DOUBT, UNEVEN_SWELLING, SPOILT_SHARE
 cdef Py_ssize_t PHASES
 cdef Regression SUMS, CIRCLE, OVAL, OBLONG
 
@@ -13,8 +13,8 @@ cdef Regression SUMS, CIRCLE, OVAL, OBLONG
 cdef class Outline:
     cdef double log_odds, oval, radius, variance, ovality, swelling, swelling_precision
     @cython.locals(count=Py_ssize_t, size=double)
-    cdef void fit(self, list views)
-    cdef void compare(self, double size) noexcept
+    cdef void fit(self, list views, double spoilt)
+    cdef void compare(self, double size, double lumpy) noexcept
     cdef void measure(self, double size) noexcept
 
 @cython.locals(view=View, count=Py_ssize_t, variance=double)

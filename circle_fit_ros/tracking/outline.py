@@ -29,7 +29,8 @@ SQUARENESS = 2.0 / 15  # exact: the first harmonic of |cos a| + |sin a| over its
 OVAL_SHARE = 0.3  # of round things
 # Of other things. The shapeless ones are equally wide from all sides by chance.
 SQUARE_SHARE, OBLONG_SHARE, SHAPELESS_SHARE = 0.7, 0.25, 0.05
-LUMPY_SHARE = 0.005  # of round things, whose widths are those of something else
+# Of round things, whose widths mislead: always, and further if leaves spoil most of the outlines.
+LUMPY_SHARE, SPOILT_SHARE = 0.005, 0.4
 MISFIT_DOUBT = 4.0  # the stated variances count as this many views against a larger scatter
 PHASES = 12  # the turns of a square that are tried
 
@@ -49,7 +50,8 @@ class Outline:
         self.log_odds = self.oval = self.radius = self.variance = self.ovality = 0.0
         self.swelling = self.swelling_precision = 0.0
 
-    def fit(self, views: list[View]) -> None:
+    def fit(self, views: list[View], spoilt: float) -> None:
+        """`spoilt` is the share of the sightings that showed no whole outline."""
         count, size = gather(views)
         if count < 2 or not size > 0:
             return
@@ -68,19 +70,21 @@ class Outline:
         CIRCLE.free(terms.SLOPE, OWN_SWELLING)
         free_oval(OVAL, CIRCLE, OVALITY * size)
         free_oval(OBLONG, CIRCLE, OBLONGNESS * size)
-        self.compare(size)
+        OVAL.free(terms.SQUARE_COS, ROUGHNESS * size)  # bark has every harmonic
+        OVAL.free(terms.SQUARE_SIN, ROUGHNESS * size)
+        self.compare(size, LUMPY_SHARE + SPOILT_SHARE * spoilt * spoilt)
         self.measure(size)
 
-    def compare(self, size: float) -> None:
+    def compare(self, size: float, lumpy: float) -> None:
         """Weighs the round shapes against the others."""
         unit = max(CIRCLE.log_evidence(), OVAL.log_evidence(), OBLONG.log_evidence())
         oval = OVAL_SHARE * exp(OVAL.log_evidence() - unit)
         round_ = oval + (1 - OVAL_SHARE) * exp(CIRCLE.log_evidence() - unit) + 1e-100
         square = square_evidence(CIRCLE, SQUARENESS * size, unit)
-        rectangle = square_evidence(OVAL, SQUARENESS * size, unit)
-        other = SQUARE_SHARE * ((1 - OVAL_SHARE) * square + OVAL_SHARE * rectangle)
-        other += OBLONG_SHARE * exp(OBLONG.log_evidence() - unit) + SHAPELESS_SHARE * round_
-        self.log_odds, self.oval = log(round_ / other + LUMPY_SHARE), oval / round_
+        rectangle = square_evidence(OBLONG, SQUARENESS * size, unit)
+        oblong = (rectangle + exp(OBLONG.log_evidence() - unit)) / 2
+        other = SQUARE_SHARE * square + OBLONG_SHARE * oblong + SHAPELESS_SHARE * round_
+        self.log_odds, self.oval = log(round_ / other + lumpy), oval / round_
 
     def measure(self, size: float) -> None:
         self.radius = size + OVAL.value(terms.MEAN)

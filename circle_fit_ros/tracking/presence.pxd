@@ -11,7 +11,7 @@ cdef class Presence:
     cdef Viewer viewer
     cdef long misses, beams
     cdef double passes, silence_weight, farthest
-    cdef bint backed, clear, covered, silenced
+    cdef bint backed, clear, astray, covered, silenced
     cdef void see(self, Detection detection, Viewer viewer)
     cdef bint is_within_sight(self, double distance) noexcept
     cdef void miss(self, int verdict, Viewer viewer, double distance) noexcept

@@ -25,20 +25,20 @@ class Presence:
 
     `farthest` is the greatest distance from which it has answered. It is `backed` if there were
     returns on both sides of it, `clear` if none was as near, and `covered` if another circle now
-    overlaps it.
+    overlaps it. A mover is `astray` if it may be near, but is not just where it was predicted.
     """
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
         self.misses = self.beams = 0
         self.passes, self.silence_weight, self.farthest = 0.0, 1.0, 0.0
-        self.backed = self.clear = self.covered = self.silenced = False
+        self.backed = self.clear = self.astray = self.covered = self.silenced = False
 
     def see(self, detection: Detection, viewer: Viewer) -> None:
         if self.silenced:
             self.silence_weight /= 2  # it fell silent and came back, so it may do so again
         self.viewer, self.beams = viewer, detection.beam_count
-        self.misses, self.passes, self.silenced = 0, 0.0, False
+        self.misses, self.passes, self.silenced, self.astray = 0, 0.0, False, False
         self.backed, self.clear = viewer.space.flanks(detection.x, detection.y, detection.radius)
         if detection.beam_count >= SOLID_BEAMS or detection.probability >= 0.5:
             self.farthest = max(self.farthest, hypot(detection.x, detection.y))

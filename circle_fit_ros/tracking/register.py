@@ -27,7 +27,7 @@ else:
 MISSES_TO_DISCARD = 2  # in a row, before it is confirmed
 COASTING_TIME = 1.5  # seconds
 # Standard deviations (m) of a predicted position: too wide to publish, and too wide to follow.
-VAGUE, LOST = 0.15, 0.4
+VAGUE, LOST = 0.12, 0.4
 # The log odds under `min_probability` to which a published track may fall, so that none flickers.
 STILL_DOUBT, MOVING_DOUBT = 0.5, 2.0
 # A few lucky fits must not name a track, so it needs these log odds over its number of detections.
@@ -134,7 +134,8 @@ class Register:
         if track.believed:
             bar = self.threshold - (MOVING_DOUBT if track.moving else STILL_DOUBT)
         else:
-            bar = max(self.threshold, min(self.threshold, 0.0) + WARINESS / max(track.hits - 1, 1))
+            wariness = WARINESS / max(track.evidence.support - 1, 1.0)
+            bar = max(self.threshold, min(self.threshold, 0.0) + wariness)
         doubt = 2 * sqrt(track.place.rr)
         sized = self.min_radius - doubt <= track.place.radius <= self.max_radius + doubt
         likely = track.evidence.log_odds >= bar
@@ -207,7 +208,7 @@ def is_placed(track: Track, time: int) -> bool:
         return True
     age = max(track.age(time), 0.0)
     vague = track.motion.variance_after(age) + track.motion.swerve_after(age) > VAGUE**2
-    return not (vague or track.presence.passes)
+    return not (vague or track.presence.passes or track.presence.astray)
 
 
 def landmark_of(track: Track) -> Landmark:

@@ -3,7 +3,7 @@ cimport cython
 from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double STRIDE, PACE, LONGEST_DASH, FARTHEST_DASH, BESIDE
+cdef double STRIDE, PACE, LONGEST_DASH, FARTHEST_DASH, BESIDE, UNCHECKED, HANDOVER
 cdef Py_ssize_t SIDES_KNOWN
 
 @cython.locals(old=Track, best=Track, least=double)

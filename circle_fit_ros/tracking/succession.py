@@ -24,6 +24,8 @@ else:
 # An object that is lost may turn up a stride away (m), plus a walking pace (m/s) for the time.
 STRIDE, PACE = 0.3, 1.2
 LONGEST_DASH, FARTHEST_DASH = 1.5, 1.5  # seconds and m
+HANDOVER = 0.3  # seconds for which a track that is ending may go on with stray fits
+UNCHECKED = 1.4  # by so much the gate is narrower while the old place is not seen to be empty
 SIDES_KNOWN = 3
 BESIDE = 0.3  # m between two faces, within which a hidden landmark is likelier misplaced than not
 
@@ -32,7 +34,7 @@ def predecessor(young: Track, candidates: list[Track], viewer: Viewer, fixed: bo
     """The likeliest of the tracks that were lost before `young` began, if any is likely."""
     best, least = None, 1.0
     for old in candidates:
-        if old.id and old.time < young.born:
+        if old.id and old.age(young.born) > (-HANDOVER if old.ended else 0.0):
             remote = remoteness(young, old, viewer, fixed)
             if remote < least:
                 best, least = old, remote
@@ -43,7 +45,7 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
     """Their distance, as a share of the most that one object could account for."""
     if old.place.radius_misfit(young.place) > GATE / 2:
         return 1.0
-    gap, remote = old.age(young.born), 1.0
+    gap, remote = max(old.age(young.born), 0.0), 1.0
     vacant = old.ended or old.presence.passes > 0
     if gap < LONGEST_DASH and (vacant or old.moving or not fixed):
         apart = hypot(young.first.x - old.place.x, young.first.y - old.place.y)
@@ -53,11 +55,14 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
 
     apart = hypot(young.place.x - old.place.x, young.place.y - old.place.y)
     drifted = apart / (3 * sqrt(old.footing.looseness(viewer.travel) + SLACK**2))
-    if drifted < remote and not vacant:
-        # A neighbour of a landmark that was seen from several sides would have been seen too.
-        vacant = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
-        vacant = vacant or viewer.space.look_at(old.place, old.last.z, SLACK, 0) in (PASSED, SILENT)
-    return min(drifted, remote) if vacant else remote
+    if drifted >= remote or vacant:
+        return min(drifted, remote)
+    doubt = sqrt(old.place.xx + old.place.yy)
+    if viewer.space.look_at(old.place, old.last.z, SLACK, doubt) in (PASSED, SILENT):
+        return drifted
+    # A neighbour of a landmark that was seen from several sides would have been seen too.
+    lone = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
+    return min(UNCHECKED * drifted, remote) if lone else remote
 
 
 def inherit(young: Track, old: Track) -> None:

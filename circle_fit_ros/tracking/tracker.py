@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from circle_fit_ros.frames.sweep import Sweep
     from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.estimate import Estimate
-    from circle_fit_ros.tracking.free_space import PASSED, STRUCK
+    from circle_fit_ros.tracking.free_space import OUTSIDE, PASSED, STRUCK
     from circle_fit_ros.tracking.neighbours import Neighbours
     from circle_fit_ros.tracking.reckoning import DRIFT
     from circle_fit_ros.tracking.register import Register
@@ -24,16 +24,21 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.track import Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, STRUCK
+    from cython.cimports.circle_fit_ros.tracking.free_space import OUTSIDE, PASSED, STRUCK
     from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT
-    from cython.cimports.circle_fit_ros.tracking.shift import agreement, common_shift, extent_of, offset_of
+    from cython.cimports.circle_fit_ros.tracking.shift import (
+        agreement,
+        common_shift,
+        extent_of,
+        offset_of,
+    )
     from cython.cimports.libc.math import hypot, sqrt
 
 OTHER_SENSOR_TIME = 0.5  # seconds for which one sensor's word outweighs another's
 # How far (m) above or below its sighting an object is taken to reach: for a sensor that has seen
 # it, whose plane may tilt, and for one that may simply look over it.
 KNOWN_HEIGHT, SAME_PLANE = 0.2, 0.03
-PLAIN_BEAMS = 6.0  # on an object, enough to tell that it is not round
+PLAIN_BEAMS = 3.0  # on an object, enough for at least a doubtful circle
 LEAP_MARGIN = 6.0  # chi-square by which the landmarks must favour a leap, or its absence
 WITNESS_TIME = 1.0  # seconds for which a landmark is expected to be seen again
 AT_REST_TIME = 1.0  # seconds without any move, after which odometry hardly drifts
@@ -107,7 +112,9 @@ class Tracker:
         if leapt or stayed > moved + LEAP_MARGIN:
             viewer.reckoning.settle(leapt)
         if leapt:
-            self.register.carry(leap, x, y, self.register.reach_of(viewer), viewer, size / (2.5 * DRIFT))
+            self.register.carry(
+                leap, x, y, self.register.reach_of(viewer), viewer, size / (2.5 * DRIFT)
+            )
         return leapt
 
     def wishes(
@@ -185,9 +192,12 @@ class Tracker:
         distance = hypot(place.x - viewer.x, place.y - viewer.y)
         # From too far to detect it, a misplaced object would pass for one that is gone.
         in_sight = presence.is_within_sight(distance)
-        slack = 0.0 if in_sight else 2 * sqrt(track.footing.looseness(viewer.travel))
-        verdict = viewer.space.look_at(place, track.last.z, thickness, slack)
+        doubt = sqrt(place.xx + place.yy)
+        doubt += 0.0 if in_sight else 2 * sqrt(track.footing.looseness(viewer.travel))
+        verdict = viewer.space.look_at(place, track.last.z, thickness, doubt)
         presence.miss(PASSED if presence.covered else verdict, viewer, distance)
+        if track.moving and verdict != OUTSIDE:
+            presence.astray = viewer.space.look_at(place, track.last.z, thickness, 0) == PASSED
 
         beams = 2 * place.radius / (distance * viewer.space.spacing)
         plain = verdict == STRUCK and in_sight and beams >= PLAIN_BEAMS and track.is_settled()
