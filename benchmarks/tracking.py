@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from benchmarks.accuracy_scoring import CHI_SQUARE_95
 from benchmarks.recordings import PILLARS, RECORDINGS
 from benchmarks.timing import print_table
 from benchmarks.tracking_rig import IN_ODOM, START, play, recorded, simulate
-from circle_fit_ros import Config
 from circle_fit_ros.pipeline import Circle, Pipeline
 from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, box, random_room
 

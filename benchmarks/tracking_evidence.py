@@ -54,7 +54,9 @@ def inventory(events: list[Event], config: Config = IN_ODOM) -> list[Landmark]:
     return pipeline.inventory()[1]
 
 
-def at(thing: Cylinder | Decoy, landmarks: Sequence[Landmark], reach: float = NEAR) -> list[Landmark]:
+def at(
+    thing: Cylinder | Decoy, landmarks: Sequence[Landmark], reach: float = NEAR
+) -> list[Landmark]:
     return [each for each in landmarks if math.hypot(each.x - thing.x, each.y - thing.y) < reach]
 
 

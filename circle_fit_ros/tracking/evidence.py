@@ -14,7 +14,17 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.view import View
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.libc.math import atan2, exp, fabs, hypot, isfinite, log, pi, remainder, sqrt
+    from cython.cimports.libc.math import (
+        atan2,
+        exp,
+        fabs,
+        hypot,
+        isfinite,
+        log,
+        pi,
+        remainder,
+        sqrt,
+    )
 
 SUREST = 1e-3  # no scan is taken to be nearer than this to either certainty
 SHARED_BY_VIEWS = 0.8  # of what misleads the detector about a face, such as its gloss
@@ -38,7 +48,9 @@ class Evidence:
         self.views: list[View] = []
         self.view = NO_VIEW
         self.outline = Outline()
-        self.log_odds = self.support = self.parts = self.turned = self.lesson = self.lesson_precision = 0.0
+        self.log_odds = self.support = self.parts = self.turned = self.lesson = (
+            self.lesson_precision
+        ) = 0.0
         self.widths = self.fitted = self.sides = 0
         self.sides_seen = 0  # a bit for each
         self.taught: Swelling | None = None
@@ -56,7 +68,10 @@ class Evidence:
         allowed = STRAY_WIDTH * place.radius + 2 * sqrt(detection.var_half_width + place.rr)
         whole = clear and isfinite(allowed) and fabs(excess) < allowed
         log_odds = log_odds_of(detection.probability)
-        share = 1.0 if whole else PARTIAL_SAY * detection.probability
+        # Among leaves, a poor fit is likely of a fragment even if it seems whole.
+        spoilt = self.parts / (self.parts + self.widths + 1)
+        share = 1 - spoilt * (1 - detection.probability)
+        share = share if whole else PARTIAL_SAY * detection.probability
         self.view.add_face(log_odds, detection.beam_count, max(share, SUREST), 1)
         self.support += 1.0 if whole else detection.probability / 2
         self.parts += not whole
@@ -65,7 +80,7 @@ class Evidence:
             self.widths += 1
             # One more width seldom matters, so the fits thin out as the widths add up.
             if self.view.widths == 1 or self.widths > 1.25 * self.fitted:
-                self.outline.fit(self.views, self.parts / (self.parts + self.widths))
+                self.outline.fit(self.views, spoilt)
                 self.fitted = self.widths
                 self.teach(swelling)
         self.weigh()
@@ -118,7 +133,7 @@ class Evidence:
 
     def is_known_to(self, viewer: Viewer) -> bool:
         """Whether that sensor's beams have ever struck it."""
-        for view in self.views:  # noqa: SIM110 (a generator would run in the interpreter)
+        for view in self.views:
             if view.swelling is viewer.dull or view.swelling is viewer.bright:
                 return True
         return False

@@ -7,6 +7,7 @@ from circle_fit_ros.tracking.outline cimport Outline
 from circle_fit_ros.tracking.swelling cimport Swelling
 
 cdef double UNEVENNESS, USUAL_SURPRISE, STRAY, LOOSEST, LAG_GAIN, REAL_LAG, FASTEST_CREEP
+cdef double CURVATURE_ERROR
 
 @cython.final
 cdef class Footing:

@@ -19,6 +19,7 @@ else:
     from cython.cimports.libc.math import hypot
 
 UNEVENNESS = 0.06  # of the radius, by which the fit of a trunk or leg varies with the view
+CURVATURE_ERROR = 0.3  # of the amount by which an oval's half axes differ from their mean
 USUAL_SURPRISE = 4.0  # chi-square of a radius: two standard deviations
 STRAY = 14.0  # chi-square of two degrees, exceeded by chance once in a thousand
 LOOSEST = 0.3  # m, the most drift that is allowed for, as a standard deviation
@@ -88,10 +89,12 @@ class Footing:
         """The circle, by all that is known now."""
         place = self.fusion.estimate.deflated(self.swelling.angle - self.removed)
         if outline is not None and outline.radius > 0:
-            # The sharper of the two has the say, but an oval's curvature is not its size.
-            share = max(outline.oval**3, place.rr**2 / (place.rr**2 + outline.variance**2))
+            # The sharper of the two has more say. An oval's curvature is not quite its size.
+            error = CURVATURE_ERROR * outline.ovality + UNEVENNESS / 2 * place.radius
+            fitted = place.rr + (outline.oval * error) ** 2
+            share = fitted**2 / (fitted**2 + outline.variance**2)
             growth = outline.radius - place.radius
-            variance = place.rr + share * (outline.variance - place.rr + (1 - share) * growth**2)
+            variance = fitted + share * (outline.variance - fitted + (1 - share) * growth**2)
             place.assume_radius(place.radius + share * growth, variance)
         place.widen(self.lag_x, self.lag_y, 1)
         return place

@@ -74,7 +74,9 @@ class Register:
                     tracks.append(track)
         return tracks
 
-    def carry(self, shift: Pose, x: float, y: float, reach: float, viewer: Viewer, way: float) -> None:
+    def carry(
+        self, shift: Pose, x: float, y: float, reach: float, viewer: Viewer, way: float
+    ) -> None:
         """Shifts the tracks in `reach` of (x, y), and those seen within that `way` of travel.
 
         Landmarks that were seen longer ago may have been right, and the shift a correction of

@@ -45,7 +45,9 @@ class View:
         gain = min(looks * clarity / (self.looks * self.clarity), 1.0)
         self.log_odds += gain * (log_odds - self.log_odds)
 
-    def add_width(self, detection: Detection, direction: float, distance: float, moved: bool) -> None:
+    def add_width(
+        self, detection: Detection, direction: float, distance: float, moved: bool
+    ) -> None:
         """Takes in an outline, seen from that direction by a sensor that has `moved` or not."""
         self.moves += moved
         precision = 1 / max(detection.var_half_width, 1e-8)

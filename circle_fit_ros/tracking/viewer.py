@@ -60,4 +60,3 @@ class Viewer:
         # The radius follows the outline as far as the outline made it.
         seen.lever = distance * min(seen.rr / max(detection.var_half_width, FINEST**2), 1.0)
         return seen.deflated(self.swelling_of(detection).angle)
-
