@@ -32,6 +32,7 @@ MISS_LOG_ODDS = -5.0  # of a face in plain view that gave not even a doubtful ci
 MISS_WEIGHT = 1.0 / 3  # of such a scan against a detection, since a fit can fail by chance
 PARTIAL_SAY = 0.3  # of a face that is partly hidden, whose low odds only mean that little shows
 STRAY_WIDTH = 0.25  # of the radius, more than a square or an oval differs from its mean
+NOTABLE_SWELLING = 0.0005  # rad
 MAX_VIEWS = 48
 SIDES = 36.0  # into which the directions around an object are counted
 NO_VIEW = View(Swelling(), 0, 0)
@@ -40,17 +41,16 @@ NO_VIEW = View(Swelling(), 0, 0)
 class Evidence:
     """`log_odds` is the result: what the faces say, plus what the outline says.
 
-    `support` counts its detections, the `parts` among them as less than one, and `sides` the directions
-    that they came from. `turned` is the angle by which the frame has turned since the first.
+    `support` counts its detections, the `parts` among them as less than one, and `sides` the
+    directions that they came from. `turned` is the angle by which the frame has turned since.
     """
 
     def __init__(self) -> None:
         self.views: list[View] = []
         self.view = NO_VIEW
         self.outline = Outline()
-        self.log_odds = self.support = self.parts = self.turned = self.lesson = (
-            self.lesson_precision
-        ) = 0.0
+        self.log_odds = self.support = self.parts = self.turned = 0.0
+        self.lesson = self.lesson_precision = self.fitted_angle = 0.0
         self.widths = self.fitted = self.sides = 0
         self.sides_seen = 0  # a bit for each
         self.taught: Swelling | None = None
@@ -69,8 +69,7 @@ class Evidence:
         whole = clear and isfinite(allowed) and fabs(excess) < allowed
         log_odds = log_odds_of(detection.probability)
         # Among leaves, a poor fit is likely of a fragment even if it seems whole.
-        spoilt = self.parts / (self.parts + self.widths + 1)
-        share = 1 - spoilt * (1 - detection.probability)
+        share = 1 - self.spoilt() * (1 - detection.probability)
         share = share if whole else PARTIAL_SAY * detection.probability
         self.view.add_face(log_odds, detection.beam_count, max(share, SUREST), 1)
         self.support += 1.0 if whole else detection.probability / 2
@@ -79,11 +78,19 @@ class Evidence:
             self.view.add_width(detection, direction, distance, viewer.reckoning.rest == 0)
             self.widths += 1
             # One more width seldom matters, so the fits thin out as the widths add up.
-            if self.view.widths == 1 or self.widths > 1.25 * self.fitted:
-                self.outline.fit(self.views, spoilt)
-                self.fitted = self.widths
+            learnt = fabs(swelling.angle - self.fitted_angle) > NOTABLE_SWELLING
+            if self.view.widths == 1 or self.widths > 1.25 * self.fitted or learnt:
+                self.refit()
                 self.teach(swelling)
         self.weigh()
+
+    def refit(self) -> None:
+        self.outline.fit(self.views, self.spoilt())
+        self.fitted, self.fitted_angle = self.widths, self.view.swelling.angle
+
+    def spoilt(self) -> float:
+        """The share of its detections that showed no whole outline."""
+        return self.parts / (self.parts + self.widths + 1)
 
     def miss(self, viewer: Viewer, x: float, y: float, beams: float) -> None:
         """Takes in a scan whose beams struck the object in plain view, and found no circle."""

@@ -18,7 +18,7 @@ cdef class Footing:
     cdef double looseness(self, double travel) noexcept
     cdef Estimate tempered(self, Estimate seen)
     cdef void deflate(self, Swelling swelling)
-    cdef (double, double) drift_to(self, Estimate seen, double travel, double jitter) noexcept
+    cdef (double, double) drift_to(self, Estimate seen, double trust, double travel, double jitter) noexcept
     cdef void follow_creep(self, Estimate seen, double seconds)
     cdef Estimate place(self, Outline outline)
     cdef void carry(self, Pose shift)

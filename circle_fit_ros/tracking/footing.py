@@ -64,11 +64,14 @@ class Footing:
             self.fusion.deflate(self.swelling.angle - self.removed)
         self.swelling, self.removed = swelling, swelling.angle
 
-    def drift_to(self, seen: Estimate, travel: float, jitter: float) -> tuple[float, float]:
-        """The part of a sighting's offset that is drift, if only drift explains that offset."""
+    def drift_to(self, seen: Estimate, trust: float, travel: float, jitter: float) -> tuple[float, float]:
+        """The part of a sighting's offset that is drift, if only drift explains that offset.
+
+        A doubtful sighting, with little `trust`, leaves most of the drift to later ones.
+        """
         own, loose = self.fusion.estimate, self.looseness(travel)
-        gain = loose / (loose + (seen.xx + seen.yy) / 2)
-        self.loose, self.travel = (1 - gain) * loose, travel
+        gain = trust * trust * loose / (loose + (seen.xx + seen.yy) / 2)
+        self.loose = (1 - gain) * loose
         if straying(own, seen, jitter) > STRAY / 2 and straying(own, seen, jitter + loose) < STRAY:
             return gain * (seen.x - own.x), gain * (seen.y - own.y)
         return 0.0, 0.0
@@ -91,7 +94,7 @@ class Footing:
         if outline is not None and outline.radius > 0:
             # The sharper of the two has more say. An oval's curvature is not quite its size.
             error = CURVATURE_ERROR * outline.ovality + UNEVENNESS / 2 * place.radius
-            fitted = place.rr + (outline.oval * error) ** 2
+            fitted = place.rr + (max(outline.oval, outline.spoilt) * error) ** 2
             share = fitted**2 / (fitted**2 + outline.variance**2)
             growth = outline.radius - place.radius
             variance = fitted + share * (outline.variance - fitted + (1 - share) * growth**2)

@@ -11,7 +11,7 @@ cdef Regression SUMS, CIRCLE, OVAL, OBLONG
 
 @cython.final
 cdef class Outline:
-    cdef double log_odds, oval, radius, variance, ovality, swelling, swelling_precision
+    cdef double log_odds, oval, radius, variance, ovality, swelling, swelling_precision, spoilt
     @cython.locals(count=Py_ssize_t, size=double)
     cdef void fit(self, list views, double spoilt)
     cdef void compare(self, double size, double lumpy) noexcept

@@ -48,10 +48,11 @@ class Outline:
 
     def __init__(self) -> None:
         self.log_odds = self.oval = self.radius = self.variance = self.ovality = 0.0
-        self.swelling = self.swelling_precision = 0.0
+        self.swelling = self.swelling_precision = self.spoilt = 0.0
 
     def fit(self, views: list[View], spoilt: float) -> None:
         """`spoilt` is the share of the sightings that showed no whole outline."""
+        self.spoilt = spoilt
         count, size = gather(views)
         if count < 2 or not size > 0:
             return
@@ -89,7 +90,9 @@ class Outline:
     def measure(self, size: float) -> None:
         self.radius = size + OVAL.value(terms.MEAN)
         # An outline passes over the furrows of bark from every side, so that does not average out.
-        self.variance = OVAL.variance(terms.MEAN) + (ROUGHNESS * size) ** 2 + LEAST_ROUGHNESS**2
+        # Nor does what leaves take off its edges.
+        shared = ROUGHNESS * (1 + 2 * self.spoilt) * size
+        self.variance = OVAL.variance(terms.MEAN) + shared * shared + LEAST_ROUGHNESS**2
         self.ovality = hypot(OVAL.value(terms.OVAL_COS), OVAL.value(terms.OVAL_SIN))
         # What the widths alone say of the slope: the posterior, less the prior.
         variance = OVAL.variance(terms.SLOPE)

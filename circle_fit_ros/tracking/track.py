@@ -135,8 +135,9 @@ class Track:
         self.footing.deflate(viewer.swelling_of(detection))
         seen = self.footing.tempered(seen) if self.confirmed else seen
         steady = self.steadied(seen)
-        if self.is_settled() and detection.probability >= 0.5:
-            dx, dy = self.footing.drift_to(steady, viewer.travel, self.jitter())
+        if self.is_settled():
+            trust = detection.probability
+            dx, dy = self.footing.drift_to(steady, trust, viewer.travel, self.jitter())
             if dx or dy:
                 self.carry(turn_about(0, 0, 0, dx, dy))
         variance = (steady.xx + steady.yy) / 2 + self.disagreement()
@@ -154,12 +155,12 @@ class Track:
 
     def fuse(self, seen: Estimate, steady: Estimate, viewer: Viewer) -> None:
         footing, fusion = self.footing, self.footing.fusion
+        footing.travel = viewer.travel
         if self.moving:
             footing.lag_x = footing.lag_y = 0.0
             fusion.move_to(seen, viewer.x - seen.x, viewer.y - seen.y)
         if not self.strays:
             fusion.add(seen, viewer.x - seen.x, viewer.y - seen.y)
-            footing.travel = viewer.travel
         # A better radius moves the earlier centres too, which is no velocity.
         growth = fusion.estimate.radius - steady.radius
         self.motion.x += steady.xr / steady.rr * growth

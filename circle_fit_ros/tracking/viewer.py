@@ -25,7 +25,7 @@ class Viewer:
     """A sensor's place, pace, free space and beam.
 
     `farthest` is the distance of its farthest circle, and `travel` how far the robot has gone.
-    The faint rim of a beam answers only from a reflector, so `bright` things swell more than `dull`.
+    Only a reflector answers the faint rim of a beam, so `bright` things swell more than `dull`.
     """
 
     def __init__(self) -> None:

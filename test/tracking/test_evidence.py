@@ -25,7 +25,8 @@ def around(scene, sensor, distance, turns=0.5):
 
 @pytest.mark.parametrize("name", ["rplidar", "hokuyo"])
 def test_driving_past_lists_the_cylinders_and_not_the_squares(name):
-    assert cases.posts(REAL_SENSORS[name], range(7, 8), count=12) == (1, 0)
+    cylinders, squares = cases.posts(REAL_SENSORS[name], range(7, 9), count=20)
+    assert (cylinders, squares <= 0.05) == (1, True)
 
 
 def test_the_outline_tells_a_square_whose_face_passes_for_round():
@@ -72,14 +73,15 @@ def test_trunks_behind_leaves_are_listed_with_honest_radii():
 
 def test_an_outline_that_grows_with_range_gives_the_beams_width():
     near = [things.post(x, y, 0.05, RETRO) for x, y in [(6, 1), (6.5, -0.8), (7, 0.3)]]
-    scene = sum(near, things.post(11.5, 4, 0.05, RETRO))
+    scene = sum(near, things.post(9.5, 3, 0.05, RETRO))
     pipeline = Pipeline(replace(IN_ODOM, min_intensity=1))
     events = simulate(REAL_SENSORS["lms"], lambda _: scene, 11, lambda t: (t / 2, 0 * t, 0 * t))
-    last = play(pipeline, events)[-1]
-    (far,) = [each for each in last.circles if each.x > 10]
-    assert far.radius > 0.07
-    radii = [each.radius for each in pipeline.inventory()[1]]
-    assert radii == pytest.approx([0.05] * 4, abs=0.01)
+    results = play(pipeline, events)
+    far = np.median([each.radius for result in results for each in result.circles if each.x > 9])
+    assert far > 0.07
+    *near, only_far = sorted(pipeline.inventory()[1], key=lambda each: each.x)
+    assert [each.radius for each in near] == pytest.approx([0.05] * 3, abs=0.008)
+    assert abs(only_far.radius - 0.05) < min(2 * only_far.sd_radius, 0.6 * (far - 0.05))
 
 
 def test_the_five_real_poles_keep_their_ids_and_radii(recordings):

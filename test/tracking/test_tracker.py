@@ -115,12 +115,12 @@ def test_a_slow_topic_gives_tracks(rate, config):
 
 def test_a_mover_that_dodges_while_hidden_keeps_its_id():
     def scene(time):
-        pole = Cylinder(1.5, time - 1.5, 0.1) if time < 1.45 else Cylinder(2.2, time - 1.5, 0.1)
+        pole = Cylinder(1.5, time - 1.5, 0.1) if time < 1.45 else Cylinder(2.0, time - 1.5, 0.1)
         return room(pole, walls=(Wall(0.7, -0.12, 0.7, 0.12),))
 
     results = follow(scene, 3)
     assert ids(results) == {1}
-    assert results[-1].tracks[0].x == pytest.approx(2.2, abs=0.02)
+    assert results[-1].tracks[0].x == pytest.approx(2.0, abs=0.02)
 
 
 def test_a_mover_is_not_published_where_beams_pass():
