@@ -49,7 +49,7 @@ class Viewer:
         return max(seconds, scans * self.period)
 
     def swelling_of(self, detection: Detection) -> Swelling:
-        return self.bright if False else self.dull
+        return self.bright if detection.bright else self.dull
 
     def measure(self, sighting: Sighting) -> Estimate:
         """Where a sighting puts its object, without the swelling."""
