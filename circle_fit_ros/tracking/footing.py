@@ -64,7 +64,9 @@ class Footing:
             self.fusion.deflate(self.swelling.angle - self.removed)
         self.swelling, self.removed = swelling, swelling.angle
 
-    def drift_to(self, seen: Estimate, trust: float, travel: float, jitter: float) -> tuple[float, float]:
+    def drift_to(
+        self, seen: Estimate, trust: float, travel: float, jitter: float
+    ) -> tuple[float, float]:
         """The part of a sighting's offset that is drift, if only drift explains that offset.
 
         A doubtful sighting, with little `trust`, leaves most of the drift to later ones.

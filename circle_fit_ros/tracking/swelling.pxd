@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double SPREAD, WIDEST
+cdef double SPREAD, NARROWEST, WIDEST
 
 @cython.final
 cdef class Swelling:

@@ -1,7 +1,7 @@
 """How much too wide a sensor's outlines are, learnt from objects seen from near and far."""
 
 SPREAD = 0.003  # rad; lidars' beams are from 2 to 15 mrad wide
-WIDEST = 0.02  # rad
+NARROWEST, WIDEST = -0.001, 0.02  # rad; an outline shrinks only by its grazing beams
 
 
 class Swelling:
@@ -14,4 +14,4 @@ class Swelling:
         """Takes in what one object shows. A negative precision takes that back."""
         self.lessons += precision * angle
         self.precision += precision
-        self.angle = min(max(self.lessons / (self.precision + 1 / SPREAD**2), -WIDEST), WIDEST)
+        self.angle = min(max(self.lessons / (self.precision + 1 / SPREAD**2), NARROWEST), WIDEST)

@@ -7,7 +7,7 @@ import pytest
 from benchmarks import tracking_evidence as cases
 from benchmarks.tracking_rig import IN_ODOM, play, simulate
 from circle_fit_ros.pipeline import Pipeline
-from circle_fit_ros.simulation import REAL_SENSORS, RETRO, things
+from circle_fit_ros.simulation import REAL_SENSORS, RETRO, Scene, box, things
 from test.tracking.scenes import follow, room
 
 HOKUYO = replace(REAL_SENSORS["hokuyo"], rate=10)
@@ -40,9 +40,8 @@ def test_the_outline_tells_a_square_whose_face_passes_for_round():
 
 def test_one_view_repeated_counts_once():
     sensor = replace(REAL_SENSORS["ld19"], rate=10)
-    config = replace(IN_ODOM, min_probability=0.05)
-    results = follow(lambda _: room() + things.post(3, 0.2, 0.05), 12, config, sensor)
-    single = np.array([each.probability for result in results[20:] for each in result.circles])
+    results = follow(lambda _: room() + things.post(3, 0.2, 0.05), 12, sensor=sensor)
+    single = [each.probability for result in results for each in result.circles + result.doubtful]
     gathered = results[-1].tracks[0].probability
     assert np.percentile(single, 10) < gathered < np.percentile(single, 90) < 0.99
 
@@ -73,7 +72,7 @@ def test_trunks_behind_leaves_are_listed_with_honest_radii():
 
 def test_an_outline_that_grows_with_range_gives_the_beams_width():
     near = [things.post(x, y, 0.05, RETRO) for x, y in [(6, 1), (6.5, -0.8), (7, 0.3)]]
-    scene = sum(near, things.post(9.5, 3, 0.05, RETRO))
+    scene = sum(near, things.post(9.5, 3, 0.05, RETRO) + Scene(walls=box(6, 0, 14, 12)))
     pipeline = Pipeline(replace(IN_ODOM, min_intensity=1))
     events = simulate(REAL_SENSORS["lms"], lambda _: scene, 11, lambda t: (t / 2, 0 * t, 0 * t))
     results = play(pipeline, events)
