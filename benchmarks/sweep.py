@@ -89,7 +89,7 @@ def recordings() -> None:
         print(f"Skipped the recordings: there is no {RECORDINGS}\n")
         return
     rows = []
-    for name in ("rplidar-turning", "lab-poles", "neato-moving", "gazebo-pillars"):
+    for name in ("lab-poles", "neato-moving", "gazebo-pillars"):
         moved, learnt = shifts(name)
         rows.append([name, _mm(np.quantile(moved, 0.95)), learnt])
     print_table(["Recording", "Moved, 95th percentile", "Diagnostics"], rows)

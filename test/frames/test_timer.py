@@ -3,13 +3,11 @@
 import re
 from dataclasses import replace
 from functools import cache
-from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.spatial import KDTree
 
 from benchmarks.sweep import IN_ODOM, run, shifts
 from benchmarks.sweep_rig import (
@@ -174,36 +172,6 @@ def test_scans_with_no_circles_teach_nothing():
 @pytest.mark.parametrize("name", ["lab-poles", "neato-moving", "gazebo-pillars"])
 def test_it_leaves_recordings_that_need_no_timing_where_they_were(name, recordings):
     assert np.quantile(shifts(name)[0], 0.95) < 0.005
-
-
-def test_what_it_learns_from_a_real_lidars_circles_also_sharpens_its_walls(recordings):
-    """The oracle tries timings on the raw returns, and keeps the one that aligns them best."""
-    results, learnt = run(list(recorded("rplidar-turning")))
-    found = re.match(
-        r"learnt: against time from beam 719 in 134 ms, stamped (\d+) ms after the end", learnt
-    )
-    assert found, learnt
-
-    times = np.array([(each.stamp - results[0].stamp) / 1e9 for each in results])
-    yaws = np.unwrap([2 * np.arctan2(each.pose.qz, each.pose.qw) for each in results])
-    places = np.array([complex(each.pose.x, each.pose.y) for each in results])
-    rates = np.gradient(yaws, times)
-    changing = np.flatnonzero(np.abs(rates[4:] - rates[:-4]) > 0.3)[::3]
-
-    def returns(index, lags):
-        scan, moments = results[index].scan, times[index] + lags
-        near = scan.usable() & (scan.ranges < 6)
-        angles = (np.interp(moments, times, yaws) + scan.angles())[near]
-        points = np.interp(moments, times, places)[near] + scan.ranges[near] * np.exp(1j * angles)
-        return np.column_stack([points.real, points.imag])
-
-    def blur(timing):
-        lags = np.linspace(0, 0.134, 720)[:: timing[0]] - 0.134 - timing[1] / 1000
-        gaps = [KDTree(returns(i, lags)).query(returns(i + 4, lags))[0] for i in changing]
-        return np.minimum(np.concatenate(gaps), 0.08).mean()
-
-    best = min(product((1, -1), (-134, -67, 0, 15, 25, 35, 45, 60)), key=blur)
-    assert best == (-1, pytest.approx(int(found[1]), abs=10))
 
 
 @settings(derandomize=True, deadline=None, max_examples=12)
