@@ -68,10 +68,10 @@ class Follower:
         return matches
 
     def _may_use(self, view: View, matches: int) -> bool:
-        """A pose that has been contradicted needs more than one match among other circles."""
-        if matches == 1 and self.doubt not in ("", UNCONFIRMED):
-            return view.unexplained() == 0
-        return matches > 0
+        """A pose that has been contradicted needs more matches than chance would give it."""
+        if self.doubt in ("", UNCONFIRMED) or matches >= PLENTY:
+            return matches > 0
+        return matches * (FIRM if matches >= FIRM else 1) > view.unexplained()
 
     def _record(self, view: View, matches: int) -> None:
         self.matches, sensor, seconds = matches, view.step.sensor, view.step.seconds

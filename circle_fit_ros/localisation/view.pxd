@@ -5,7 +5,8 @@ from circle_fit_ros.detection.scan cimport Scan
 from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.localisation.motion cimport Step
 
-cdef double CREDIBLE, LEAST_VARIANCE, STILL
+cdef double CREDIBLE, LEAST_VARIANCE, STILL, LEEWAY
+cdef Py_ssize_t SAMPLES
 
 @cython.final
 @cython.no_gc
@@ -41,6 +42,9 @@ cdef class View:
     cpdef Py_ssize_t unexplained(self)
     @cython.locals(spot=Spot, count=Py_ssize_t, back=Pose)
     cpdef Py_ssize_t strangers(self, View earlier)
+    cdef Pose seen_from(self, View other)
+    @cython.locals(beam=Py_ssize_t, sample=Py_ssize_t, gone=double)
+    cpdef double sees_through(self, View earlier)
     @cython.locals(spot=Spot)
     cdef bint has_spot_at(self, double x, double y, double squared_reach)
     @cython.locals(spot=Spot)

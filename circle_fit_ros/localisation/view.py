@@ -9,7 +9,7 @@ import numpy as np
 from circle_fit_ros.frames.sweep import Sweep
 
 if TYPE_CHECKING:
-    from math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi, sqrt
+    from math import atan2, ceil, cos, fabs, floor, hypot, isfinite, log, pi, sin, sqrt
 
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.scan import Scan
@@ -22,12 +22,14 @@ else:
     from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.circle_fit_ros.localisation.motion import Step
-    from cython.cimports.libc.math import atan2, ceil, fabs, floor, hypot, isfinite, log, pi, sqrt
+    from cython.cimports.libc.math import atan2, ceil, cos, fabs, floor, hypot, isfinite, log, pi, sin, sqrt
 
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining
 LEAST_VARIANCE = 1e-8  # m², which keeps a noise-free simulation from dividing by zero
 STILL = 0.15  # m within which a circle is the same as one in the scan before
+SAMPLES = 48  # beams, by which two scans are compared
+LEEWAY = 0.1  # rad, for errors of the odometry and of timing between two scans
 BRIEF_SWEEP = 0.025  # s, no more than any driver's latency
 
 
@@ -198,14 +200,30 @@ class View:
         """How many credible spots without a post were not there in this lidar's scan before."""
         if earlier is None:
             return self.unexplained()
-        back, count = Pose(), 0
-        if self.step.odom is not None and earlier.step.odom is not None:
-            back = earlier.step.odom.inverse().compose(self.step.odom)
+        back, count = self.seen_from(earlier), 0
         for spot in self.spots:
             if spot.post < 0 and spot.probability >= CREDIBLE:
                 x, y, _ = back.apply(spot.raw_x, spot.raw_y, 0)
                 count += not earlier.has_spot_at(x, y, STILL**2 + 16 * spot.var_across)
         return count
+
+    def seen_from(self, other: View) -> Pose:
+        """The body at this scan, in the body at another. Without odometry, it has not moved."""
+        if self.step.odom is None or other.step.odom is None:
+            return Pose()
+        return other.step.odom.inverse().compose(self.step.odom)
+
+    def sees_through(self, earlier: View) -> float:
+        """The share of an earlier scan's beams whose surfaces this one shows to be gone."""
+        scan, onward = earlier.scan, earlier.seen_from(self).compose(earlier.step.mount)
+        gone = 0.0
+        for sample in range(SAMPLES):
+            beam = sample * len(scan.values) // SAMPLES
+            reach, angle = scan.values[beam], scan.angle_min + beam * scan.angle_increment
+            if scan.is_return(reach):
+                x, y, _ = onward.apply(reach * cos(angle), reach * sin(angle), 0)
+                gone += self.is_empty(x, y, LEEWAY * reach, STILL, False)
+        return gone / SAMPLES
 
     def has_spot_at(self, x: float, y: float, squared_reach: float) -> bool:
         for spot in self.spots:

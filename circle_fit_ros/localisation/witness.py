@@ -8,6 +8,7 @@ from circle_fit_ros.localisation.view import View
 
 FIRM = 3  # matches that check each other
 PLENTY = 6  # matches that cannot be chance
+WALLS_GONE = 0.15  # the share of a scan whose vanishing shows that the robot was moved
 FIRST_REACH = 8.0  # m within which posts are looked for, until one matches from farther
 FIRST_RADIUS = 0.03  # m, for posts of unknown size until one has matched
 
@@ -48,6 +49,9 @@ class Witness:
         is_new_place = 2 * strangers > unexplained and strangers + min(missing, 1) > 1
         if is_new_place and 2 * matches < before and before + missing > 1:
             return "the circles have suddenly stopped fitting the map"
+        is_unchecked = matches < FIRM and view.step.odom is not None
+        if is_unchecked and earlier and earlier.step.odom and view.sees_through(earlier) > WALLS_GONE:
+            return "the surroundings have changed in a way that the odometry does not explain"
         return ""
 
     def _count_missing(self, view: View, belief: Belief, matches: int, unexplained: int) -> int:

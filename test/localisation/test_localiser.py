@@ -163,6 +163,15 @@ def test_it_recovers_after_being_carried_away(rng, odometry, jump):
     assert outcome.distances[-1] < 0.03
 
 
+@pytest.mark.parametrize(("walls", "state"), [((0, 0), "coasting"), ((3, -3), "lost")])
+def test_vanished_posts_lose_the_pose_only_if_the_walls_move_too(rng, walls, state):
+    centres = CENTRES[np.abs(CENTRES).max(axis=1) < 6.5]
+    before = posts(centres, RADIUS) + Scene(walls=box(0, 0, 14, 14))
+    after = Scene(walls=box(*walls, 14, 14))
+    moments = drive(lambda time: before if time < 1 else after, LIDAR, ROUTE, 2, rng)
+    assert set(states(localise(pipeline_for(centres), moments))[10:]) == {state}
+
+
 def test_carried_off_the_map_it_is_lost(rng):
     elsewhere = posts(clear_of(scatter(rng, 30, 20, 20), ROUTE, 20), RADIUS) + WALLS
     moments = drive(lambda time: ROOM if time < 1 else elsewhere, LIDAR, ROUTE, 8, rng)
