@@ -14,7 +14,8 @@ from circle_fit_ros.localisation.witness import FIRM
 
 # In steps of a look-up, of which a desktop does about 200 million a second.
 WORK_BY_SECOND, WORK_BY_SCAN = 50_000_000, 1_500_000
-REST = 3.0  # after a search, for this many times its work
+# After a search it rests for this many times its work, and longer as more of them fail.
+REST, REST_BY_SEARCH, LONGEST_REST = 3.0, 0.2, 20.0
 REST_WHILE_BELIEVED = 1.0  # s
 MAX_BACKLOG = 200  # scans
 OVERWHELMING = 8.0  # surplus log odds that need no further scans
@@ -34,7 +35,7 @@ class Finder:
 
     def reset(self) -> None:
         self.reason = TOO_FEW
-        self._orders = cycle(ORDERS)
+        self._orders, self._ease = cycle(ORDERS), REST
         self._sketch = Sketch()
         self._search: Search | None = None
         self._backlog: list[View] = []  # the scans since the search began
@@ -76,7 +77,8 @@ class Finder:
         if outcome is None and len(self._backlog) < MAX_BACKLOG:
             self.reason = "searching the map" if self.reason == TOO_FEW else self.reason
             return
-        self._since, self._rest = 0.0, REST * self._search.work / WORK_BY_SECOND
+        self._since, self._rest = 0.0, self._ease * self._search.work / WORK_BY_SECOND
+        self._ease = min(self._ease + REST_BY_SEARCH, LONGEST_REST)
         if not isinstance(outcome, Found):
             self.reason = outcome or NO_FIT
         elif believed and _agree(believed, outcome.belief):

@@ -36,8 +36,8 @@ class Follower:
     def is_hopeless(self) -> bool:
         xx, _, _, _, yy, _, _, _, var_yaw = self.belief.covariance()
         slack = 1 if self.has_matched else 2  # a pose may be given more vaguely than that
-        vague = max(xx, yy) > (slack * VAGUEST[0]) ** 2 or var_yaw > (slack * VAGUEST[1]) ** 2
-        return self._doubted_for > DOUBT_TIME or vague
+        is_sharp = max(xx, yy) < (slack * VAGUEST[0]) ** 2 and var_yaw < (slack * VAGUEST[1]) ** 2
+        return self._doubted_for > DOUBT_TIME or not is_sharp
 
     def follow(self, view: View) -> None:
         prior = self.filter.predict(view)

@@ -20,9 +20,9 @@ SHORTEST_PAIR = 0.25  # m; a shorter one hardly gives a heading
 LEAST_PAIRS, PAIRS_TIMES_POSTS = 40, 20_000  # small maps afford more pairs
 CONFIRMING_PAIRS = 4  # pairs of the best's own circles, which show any pose as good as it
 MOST_WORK = 100_000_000
-# Log odds, over chance. A map cannot be asked for more than its posts
-# can give, so it is the least when all of them are matched, and rises with each that is not.
-LEAST_PROOF, PROOF_BY_POST, MOST_PROOF = 4.0, 2.0, 9.2
+# Log odds over chance. Three posts alone cannot give the most, so it is the least if the posts
+# and the credible circles all match each other, and rises with each that is left over.
+LEAST_PROOF, PROOF_BY_LEFTOVER, MOST_PROOF = 4.0, 1.5, 9.2
 LEAD = 7.0  # log odds over the next pose, which is forgiven its misfit
 MISSING = math.log(0.2)  # the chance that a post of the map is not there
 TOO_FEW = "fewer than three circles have been seen"
@@ -81,8 +81,10 @@ class Search:
         matched = [spot for index, spot in enumerate(self._spots) if best.post_of(index) >= 0]
         if not matched:
             return NO_FIT
-        proof = LEAST_PROOF + PROOF_BY_POST * (self._matcher.posts.count - best.count)
-        proof = min(proof, MOST_PROOF)
+        credible = min(spot.probability for spot in matched) / 2
+        circles = sum(spot.probability >= credible for spot in self._spots)
+        leftovers = self._matcher.posts.count + circles - 2 * best.count
+        proof = min(LEAST_PROOF + PROOF_BY_LEFTOVER * leftovers, MOST_PROOF)
         reach = max(spot.range for spot in matched)
         radius = min(spot.radius for spot in matched)
         missing = self._matcher.missing(best.belief, self._view, reach, radius, True)

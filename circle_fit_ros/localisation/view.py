@@ -22,7 +22,19 @@ else:
     from cython.cimports.circle_fit_ros.geometry.pose import Pose
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.circle_fit_ros.localisation.motion import Step
-    from cython.cimports.libc.math import atan2, ceil, cos, fabs, floor, hypot, isfinite, log, pi, sin, sqrt
+    from cython.cimports.libc.math import (
+        atan2,
+        ceil,
+        cos,
+        fabs,
+        floor,
+        hypot,
+        isfinite,
+        log,
+        pi,
+        sin,
+        sqrt,
+    )
 
 MAX_SPOTS = 500
 CREDIBLE = 0.5  # the probability from which a circle that matches no post needs explaining

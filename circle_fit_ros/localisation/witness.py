@@ -50,7 +50,12 @@ class Witness:
         if is_new_place and 2 * matches < before and before + missing > 1:
             return "the circles have suddenly stopped fitting the map"
         is_unchecked = matches < FIRM and view.step.odom is not None
-        if is_unchecked and earlier and earlier.step.odom and view.sees_through(earlier) > WALLS_GONE:
+        if (
+            is_unchecked
+            and earlier
+            and earlier.step.odom
+            and view.sees_through(earlier) > WALLS_GONE
+        ):
             return "the surroundings have changed in a way that the odometry does not explain"
         return ""
 
