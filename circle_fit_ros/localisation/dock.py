@@ -10,7 +10,7 @@ import numpy as np
 from circle_fit_ros.config import Config
 from circle_fit_ros.detection.results import Detection
 from circle_fit_ros.detection.scan import Scan
-from circle_fit_ros.frames.buffer import TransformBuffer, frame_name
+from circle_fit_ros.frames.buffer import Chain, TransformBuffer, frame_name
 from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.geometry.pose import Pose
 from circle_fit_ros.localisation.belief import Belief
@@ -18,6 +18,7 @@ from circle_fit_ros.localisation.bumps import Outline
 from circle_fit_ros.localisation.landmarks import LandmarkMap
 from circle_fit_ros.localisation.matching import Matcher
 from circle_fit_ros.localisation.motion import Step, planar
+from circle_fit_ros.localisation.odometry import read_velocity
 from circle_fit_ros.localisation.posts import Posts
 from circle_fit_ros.localisation.results import DockPose, PlanarPose
 from circle_fit_ros.localisation.surroundings import Surroundings
@@ -38,11 +39,13 @@ MOST_PAIRS = 200  # a scan with more is a thicket
 
 
 class Candidate(NamedTuple):
-    """`belief` is the robot's pose in the dock's frame."""
+    """`belief` is the robot in the dock's frame. `pair` are the spots of the outermost posts."""
 
     score: float
     belief: Belief
     radius: float
+    spots: list[Spot]
+    pair: tuple[int, int]
 
 
 class Dock:
@@ -50,11 +53,12 @@ class Dock:
 
     def __init__(self, config: Config) -> None:
         self._config, self._base = config, frame_name(config.base_frame)
+        self._odom = frame_name(config.odom_frame)
         pattern = LandmarkMap.of(np.reshape(config.dock_posts, (-1, 2)))
         if not 2 <= len(pattern.ids) <= MOST_POSTS:
             raise ValueError(f"dock_posts must give 2 to {MOST_POSTS} posts")
         self._matcher = Matcher(Posts(pattern), MAX_SPOTS)
-        places = self._matcher.posts.centres() @ [1, 1j]
+        places = self._matcher.posts.centres().view(np.complex128)[:, 0]
         apart = np.abs(places - places[:, None])
         self._places = places
         nearest, self._size = float(np.sort(apart)[:, 1].min()), float(apart.max())
@@ -84,8 +88,19 @@ class Dock:
         found.sort(key=lambda each: -each.score)
         if not found or (len(found) > 1 and found[1].score > found[0].score - MARGIN):
             return None
-        pose = _inverse(found[0].belief)
-        return DockPose(sweep.stamp, self._base if chain else frame, pose, mount.z)
+        frame = self._base if chain else frame
+        best = self._straightened(found[0], sweep, transforms.chain(self._odom, frame))
+        return DockPose(sweep.stamp, frame, _inverse(best.belief), mount.z)
+
+    def _straightened(self, found: Candidate, sweep: Sweep, odometry: Chain | None) -> Candidate:
+        """Allows for the robot's motion, which matters most for posts on both sides of the seam."""
+        if odometry is None or not sweep.timed:
+            return found
+        step = Step(Pose())
+        read_velocity(step, odometry, min(sweep.stamp, odometry.latest()))
+        for spot in found.spots:
+            spot.straighten(step.vx, step.vy, step.spin, sweep.lag(spot.detection.beam))
+        return self._try(found.spots, *found.pair) or found
 
     def _is_docklike(self, candidate: Candidate, scan: Scan, mount: Pose, noise: float) -> bool:
         lidar = planar(*candidate.belief.mean()).compose(mount)
@@ -136,15 +151,15 @@ class Dock:
             return None
         share = one.var_radius / (one.var_radius + two.var_radius)
         radius = one.radius + share * (two.radius - one.radius)
-        spots = [spot.of_radius(radius, BUILT_TO**2) for spot in spots]
-        self._matcher.from_pair(spots, first, second, *self._ends)
+        sized = [spot.of_radius(radius, BUILT_TO**2) for spot in spots]
+        self._matcher.from_pair(sized, first, second, *self._ends)
         trial, count = self._matcher.trial, self._matcher.posts.count
         x, y, _ = trial.belief.mean()
         is_in_front = x < 0 and abs(np.angle(self._middle - complex(x, y))) < STEEPEST
         is_exact = 2 * trial.misfit < TOLERANCE**2 * (count - 1)
         is_sharp = trial.belief.covariance()[8] < VAGUEST**2
         if trial.count == count and is_in_front and is_exact and is_sharp:
-            return Candidate(trial.score, trial.belief.copy(), radius)
+            return Candidate(trial.score, trial.belief.copy(), radius, spots, (first, second))
         return None
 
 

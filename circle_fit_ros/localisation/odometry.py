@@ -72,9 +72,7 @@ class Odometry:
         step = Step(mount, sensor, seconds)
         step.set_motion(before, self._pose)
         if sweep.duration:
-            step.set_velocity(
-                _level(chain.at(moment - VELOCITY_SPAN)), pose, VELOCITY_SPAN / SECOND
-            )
+            read_velocity(step, chain, moment)
         return step
 
     def _mount(self, transforms: TransformBuffer, frame: str, stamp: int) -> Pose:
@@ -99,6 +97,11 @@ class Odometry:
         if self._leap is not None and (leap is None or time < leap - LATEST):
             raise UnusableScanError(f"the stamps leap ahead by {elapsed / SECOND:.1f} s")
         return elapsed
+
+
+def read_velocity(step: Step, chain: Chain, moment: int) -> None:
+    before, after = _level(chain.at(moment - VELOCITY_SPAN)), _level(chain.at(moment))
+    step.set_velocity(before, after, VELOCITY_SPAN / SECOND)
 
 
 def _moment(chain: Chain | None, stamp: int) -> int | None:

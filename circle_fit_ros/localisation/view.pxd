@@ -17,7 +17,7 @@ cdef class Spot:
     cdef double pull, growth, miss_along, miss_across
     cdef public double gate_along, gate_across, log_clutter
     cdef readonly Py_ssize_t post, hits
-    cdef void straighten(self, double vx, double vy, double spin, double lag) noexcept
+    cpdef void straighten(self, double vx, double vy, double spin, double lag) noexcept
     @cython.locals(twin=Spot)
     cpdef Spot of_radius(self, double radius, double variance)
     cdef double squared_speed(self, double vx, double vy, double spin) noexcept

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks import localisation_sites as sites
-from benchmarks.localisation_rig import posts, transform
+from benchmarks.localisation_rig import drive, posts, steered, transform
 from circle_fit_ros import Config, Scan
 from circle_fit_ros.pipeline import Pipeline, StampedScan
 from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, box, things
@@ -72,6 +72,20 @@ def test_a_post_on_the_seam_of_a_full_turn(rng):
     misses = errors(docks(scans, expected_radius=0.03), [(-0.6, 0.15, 0)] * 20)
     assert len(misses) >= 18
     assert np.median(np.abs(misses), axis=0) == pytest.approx([0, 0, 0], abs=0.02)
+
+
+def test_motion_between_posts_on_both_sides_of_the_seam_is_allowed_for(rng):
+    route = steered(0.15, lambda time: 0 * time, (-1, 0, 0), 5)
+    pipeline = Pipeline(Config(dock_posts=sites.DOCK_POSTS, sweep_direction="reverse"))
+    pipeline.add_transforms(transform("base_link", "laser", (0, 0, 0)), static=True)
+    found, truths = [], []
+    for moment in drive(sites.dock_room(), SENSORS["lds01"], route, 4, rng, sweep=-1):
+        for message in moment.odometry:
+            pipeline.add_transforms(message)
+        found += [each.dock for each in pipeline.push(moment.scan, moment.scan.stamp / 1e9)]
+        truths.append(moment.truth)
+    # Left alone, the 3 cm that the robot moves in a sweep turn the dock by 0.1 rad.
+    assert np.median(errors(found, truths), axis=0) == pytest.approx([0, 0, 0], abs=0.015)
 
 
 def test_free_standing_posts_and_taped_ones_from_afar(rng):

@@ -1,6 +1,8 @@
 """Drives through the pipeline, compared with the simulator's truth."""
 
 import math
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -303,6 +305,24 @@ def test_a_fixed_odom_frame_is_no_odometry_but_is_placed_in_the_map(moments):
     assert np.median(outcome.distances) < 0.005
     fix = outcome.fixes[-1]
     assert (fix.map_to_odom.x, fix.map_to_odom.y) == pytest.approx(fix.pose[:2])
+
+
+def test_a_mount_that_comes_late_moves_the_pose_to_the_robot(moments):
+    pipeline, bare = pipeline_for(CENTRES), [each._replace(odometry=[]) for each in moments]
+    assert localise(pipeline, bare[:30], False).fixes[-1].child_frame == "laser"
+    pipeline.add_transforms(transform("base_link", "laser", (0.5, 0, 0)), True)
+    outcome = localise(pipeline, bare[30:], False)
+    assert outcome.posed.all()
+    assert {fix.child_frame for fix in outcome.fixes} == {"base_link"}
+    assert outcome.distances == pytest.approx(0.5, abs=0.08)
+
+
+def test_nothing_of_it_loads_without_a_map_or_a_dock():
+    code = (
+        "import sys; from circle_fit_ros.pipeline import Pipeline; Pipeline();"
+        "print([name for name in sys.modules if 'localisation' in name])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
 def test_a_wild_stamp_is_never_published(moments):

@@ -74,11 +74,12 @@ def test_any_run_of_scans_and_odometry(events, start):
 @settings(max_examples=30)
 @given(st.integers(0, 2**32 - 1))
 def test_the_pose_moves_with_the_map(seed):
-    """Turning and shifting the map, and listing its posts in another order, changes nothing else."""
+    """Turning, shifting and shuffling the map changes nothing else."""
     rng = np.random.default_rng(seed)
     shift, turn = complex(*rng.uniform(-500, 500, 2)), rng.uniform(-math.pi, math.pi)
     moved = rng.permutation(CENTRES @ [1, 1j]) * np.exp(1j * turn) + shift
-    circles, poses = Detector().detect(scans()[0]), []
+    detector, poses = Detector(), []
+    circles = detector.detect(scans()[0]) + detector.doubtful()
     for centres in (CENTRES, np.column_stack([moved.real, moved.imag])):
         localiser = Localiser(Config(), LandmarkMap.of(centres))
         for stamp in range(10**8, 5 * 10**8, 10**8):
