@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from circle_fit_ros.tracking.atlas import Atlas
     from circle_fit_ros.tracking.evidence import log_odds_of
     from circle_fit_ros.tracking.roster import Roster
-    from circle_fit_ros.tracking.succession import inherit, predecessor
+    from circle_fit_ros.tracking.succession import inherit, is_double, predecessor
     from circle_fit_ros.tracking.track import Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking.evidence import log_odds_of
-    from cython.cimports.circle_fit_ros.tracking.succession import inherit, predecessor
+    from cython.cimports.circle_fit_ros.tracking.succession import inherit, is_double, predecessor
     from cython.cimports.libc.math import fabs, hypot, sqrt
 
 MISSES_TO_DISCARD = 2  # in a row, before it is confirmed
@@ -97,8 +97,8 @@ class Register:
         """Whether it has gone unseen for too long, or moved too wildly, to say where it is."""
         if track.is_settled() and self.fixed:
             return False
-        age, misses = fabs(track.age(viewer.time)), track.presence.misses
-        wild = track.confirmed and misses > 0 and track.motion.variance_after(age) > LOST**2
+        age, overdue = fabs(track.age(viewer.time)), track.is_overdue(viewer.time)
+        wild = track.confirmed and overdue and track.motion.variance_after(age) > LOST**2
         if not (
             age > track.presence.viewer.patience(COASTING_TIME, 2.5) or (track.moving and wild)
         ):
@@ -145,11 +145,13 @@ class Register:
 
     def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:
         old = predecessor(track, tracks + list(self.departed), viewer, self.fixed)
-        if old is None:
-            track.id = next(self.ids)
-        else:
+        if old is not None:
             self.end(old)
             inherit(track, old)
+        elif is_double(track, tracks, viewer.time):
+            self.end(track)
+        else:
+            track.id = next(self.ids)
 
     def file(self, track: Track, time: int) -> None:
         """Puts a living track where it now belongs."""
@@ -206,7 +208,7 @@ class Register:
 
 def is_placed(track: Track, time: int) -> bool:
     """Whether it is known well enough where it is. A coasting mover soon is not."""
-    if not (track.moving and track.presence.misses):
+    if not (track.moving and track.is_overdue(time)):
         return True
     age = max(track.age(time), 0.0)
     vague = track.motion.variance_after(age) + track.motion.swerve_after(age) > VAGUE**2

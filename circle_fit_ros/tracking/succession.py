@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.tracking.free_space import PASSED, SILENT
     from circle_fit_ros.tracking.reckoning import turn_about
-    from circle_fit_ros.tracking.track import GATE, SLACK, Track
+    from circle_fit_ros.tracking.track import GATE, MOUNTING_ERROR, SLACK, Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
     from cython.cimports.circle_fit_ros.tracking.free_space import PASSED, SILENT
     from cython.cimports.circle_fit_ros.tracking.reckoning import turn_about
-    from cython.cimports.circle_fit_ros.tracking.track import GATE, SLACK
+    from cython.cimports.circle_fit_ros.tracking.track import GATE, MOUNTING_ERROR, SLACK
     from cython.cimports.libc.math import hypot, sqrt
 
 # An object that is lost may turn up a stride away (m), plus a walking pace (m/s) for the time.
@@ -26,7 +26,8 @@ STRIDE, PACE = 0.3, 1.2
 LONGEST_DASH, FARTHEST_DASH = 1.5, 1.5  # seconds and m
 HANDOVER = 0.3  # seconds for which a track that is ending may go on with stray fits
 UNCHECKED = 1.4  # by so much the gate is narrower while the old place is not seen to be empty
-SIDES_KNOWN = 3
+OVERLAP = 0.7  # of the two radii: centres so near cannot be those of two solids
+SIDES_KNOWN = 3  # from which a landmark has been seen, enough to have shown its neighbours
 BESIDE = 0.3  # m between two faces, within which a hidden landmark is likelier misplaced than not
 
 
@@ -63,6 +64,17 @@ def remoteness(young: Track, old: Track, viewer: Viewer, fixed: bool) -> float:
     # A neighbour of a landmark that was seen from several sides would have been seen too.
     lone = old.evidence.sides >= SIDES_KNOWN or apart < 2 * old.place.radius + BESIDE
     return min(UNCHECKED * drifted, remote) if lone else remote
+
+
+def is_double(young: Track, tracks: list[Track], time: int) -> bool:
+    """Whether it stands inside a track that is still seen, and so is a stray fit of that object."""
+    for old in tracks:
+        if old.id and old.believed and not (old.ended or old.is_overdue(time)):
+            apart = hypot(young.place.x - old.place.x, young.place.y - old.place.y)
+            slack = 0.0 if old.presence.viewer is young.presence.viewer else 2 * MOUNTING_ERROR
+            if apart < OVERLAP * (young.place.radius + old.place.radius) + slack:
+                return True
+    return False
 
 
 def inherit(young: Track, old: Track) -> None:

@@ -28,7 +28,7 @@ else:
 HITS_TO_CONFIRM = 3
 CONFIRMING_TIME = 0.15  # seconds; three scans of a fast lidar are too brief to give a velocity
 MOUNTING_ERROR = 0.03  # m by which two sensors may disagree on a place
-STRAYS_TO_MOVE = 2  # in a row; one is an outlier
+STRAYS_TO_MOVE = 2.0  # in a row, or up to twice as many doubtful ones; one is an outlier
 SETTLING_TIME = 1.0  # seconds in one place that make a mover still
 CREEP = 0.08  # m/s
 # Matching allows for more than the covariances say: drift, a sudden start, a change of course.
@@ -69,6 +69,10 @@ class Track:
 
     def is_settled(self) -> bool:
         return self.confirmed and not self.moving
+
+    def is_overdue(self, time: int) -> bool:
+        """Whether its sensor has missed it, or should have seen it again by now."""
+        return self.presence.misses > 0 or self.age(time) > self.presence.viewer.patience(0.1, 1.5)
 
     def jitter(self) -> float:
         """The variance by which it seems to move while it stands still."""
@@ -142,7 +146,7 @@ class Track:
                 self.carry(turn_about(0, 0, 0, dx, dy))
         variance = (steady.xx + steady.yy) / 2 + self.disagreement()
         self.motion.update(steady.x, steady.y, variance, self.age(time))
-        self.judge_motion(steady, time)
+        self.judge_motion(steady, time, detection.probability)
         self.fuse(seen, steady, viewer)
 
         self.presence.see(detection, viewer)
@@ -159,7 +163,7 @@ class Track:
         if self.moving:
             footing.lag_x = footing.lag_y = 0.0
             fusion.move_to(seen, viewer.x - seen.x, viewer.y - seen.y)
-        if not self.strays:
+        if self.moving or not self.strays:
             fusion.add(seen, viewer.x - seen.x, viewer.y - seen.y)
         # A better radius moves the earlier centres too, which is no velocity.
         growth = fusion.estimate.radius - steady.radius
@@ -171,18 +175,18 @@ class Track:
     def find_place(self) -> None:
         self.place = self.footing.place(None if self.moving else self.evidence.outline)
 
-    def judge_motion(self, seen: Estimate, time: int) -> None:
+    def judge_motion(self, seen: Estimate, time: int, trust: float) -> None:
         """Decides between still and moving, by whether detections stay in one place."""
         rest = self.rest if self.moving else self.footing.fusion.estimate
         if straying(rest, seen, self.jitter() + self.footing.loose) < STRAY:
             self.strays = 0
             self.moving = self.moving and (time - self.rest_time) * 1e-9 < SETTLING_TIME
-        elif not self.is_settled() or self.strays + 1 == STRAYS_TO_MOVE:
+            return
+        self.strays += min(max(2 * trust, 0.5), 1.0)
+        if not self.confirmed or self.strays >= STRAYS_TO_MOVE:
             if self.is_settled():
                 self.home = self.place
             self.moving, self.strays, self.rest, self.rest_time = True, 0, seen, time
-        else:
-            self.strays += 1
         home = self.home
         if home is not None and hypot(seen.x - home.x, seen.y - home.y) > home.radius + 2 * SLACK:
             self.home = None

@@ -136,11 +136,10 @@ class Tracker:
             for column in neighbours.near(own.x, own.y, reach):
                 seen, sighting = neighbours.estimates[column], sightings[column]
                 apart = (seen.x - own.x) ** 2 + (seen.y - own.y) ** 2
-                if apart < max(seen.radius, own.radius) ** 2:
-                    if sighting.detection.probability >= self.min_probability:
-                        track.presence.covered = True
-                    elif track.believed:
-                        taken.add(column)
+                if sighting.detection.probability >= self.min_probability:
+                    track.presence.covered |= apart < max(seen.radius, own.radius) ** 2
+                elif track.believed and apart < (seen.radius + own.radius) ** 2:
+                    taken.add(column)
                 affinity = track.affinity(seen)
                 if affinity > 0:
                     wishes.setdefault(row, {})[column] = affinity
