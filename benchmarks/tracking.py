@@ -1,4 +1,4 @@
-"""Reproduces the figures of docs/tracking.md: python -m benchmarks.tracking"""
+"""The errors of tracks, still and moving: python -m benchmarks.tracking"""
 
 import cmath
 import math
@@ -12,7 +12,15 @@ from benchmarks.recordings import PILLARS, RECORDINGS
 from benchmarks.timing import print_table
 from benchmarks.tracking_rig import IN_ODOM, START, play, recorded, simulate
 from circle_fit_ros.pipeline import Circle, Pipeline
-from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Sensor, box, random_room
+from circle_fit_ros.simulation import (
+    REAL_SENSORS,
+    SENSORS,
+    Cylinder,
+    Scene,
+    Sensor,
+    box,
+    random_room,
+)
 
 WALLS = box(0, 0, 9, 9, 0)
 COMPARISON = ["Circle error", "Track error", "Circles inside", "Tracks inside"]
@@ -117,7 +125,7 @@ def report_passing() -> None:
 def report_landmarks() -> None:
     rows = [
         [name, robot, *_compared(*landmarks(sensor, robot == "driving", range(100, 112)))]
-        for name, sensor in SENSORS.items()
+        for name, sensor in REAL_SENSORS.items()
         for robot in ("still", "driving")
     ]
     print_table(["Sensor", "Robot", *COMPARISON], rows)

@@ -204,6 +204,9 @@ def report_simulations() -> None:
     print_table(
         ["Sensor", "Trunks listed", "Radius error", "Within 2 sigma", "Others a trunk"], rows
     )
+    shares = [clutter(REAL_SENSORS[name], range(100, 105)) for name in LIDARS]
+    rows = [[kind, *(f"{each[kind]:.0%}" for each in shares)] for kind in KINDS]
+    print_table(["Listed", *LIDARS], rows)
 
 
 def report_recordings() -> None:

@@ -15,3 +15,5 @@ cdef class Neighbours:
     cdef list near(self, double x, double y, double reach)
     @cython.locals(seen=Estimate)
     cdef bint is_near(self, Py_ssize_t index, double x, double y, double reach) noexcept
+
+cdef long long key_of(double column, double row) noexcept

@@ -13,7 +13,7 @@ else:
 
 CELL = 1.0  # m, about the width of a gate
 FEW = 32  # so many are quicker to try than to look up
-ROW = 1e6  # cells in a row of the grid; two places that share a key only cost a little time
+ROW = 1_000_003  # cells in a row of the grid; two places that share a key only cost a little time
 
 
 class Neighbours:
@@ -25,7 +25,7 @@ class Neighbours:
     def __init__(self, estimates: list[Estimate]) -> None:
         self.estimates = estimates
         self.largest = self.vaguest = 0.0
-        self.cells: dict[float, list[int]] = {}
+        self.cells: dict[int, list[int]] = {}
         for index in range(len(estimates)):
             self.add(estimates[index], index)
 
@@ -33,7 +33,7 @@ class Neighbours:
         self.largest = max(self.largest, seen.radius)
         self.vaguest = max(self.vaguest, seen.xx + seen.yy)
         if len(self.estimates) > FEW:
-            key = floor(seen.x / CELL) + ROW * floor(seen.y / CELL)
+            key = key_of(floor(seen.x / CELL), floor(seen.y / CELL))
             self.cells.setdefault(key, []).append(index)
 
     def near(self, x: float, y: float, reach: float) -> list[int]:
@@ -46,10 +46,14 @@ class Neighbours:
             i
             for across in range(int(columns))
             for up in range(int(rows))
-            for i in self.cells.get(left + across + ROW * (bottom + up), ())
+            for i in self.cells.get(key_of(left + across, bottom + up), ())
             if self.is_near(i, x, y, reach)
         ]
 
     def is_near(self, index: int, x: float, y: float, reach: float) -> bool:
         seen = self.estimates[index]
         return (seen.x - x) ** 2 + (seen.y - y) ** 2 < reach * reach
+
+
+def key_of(column: float, row: float) -> int:
+    return int(column + ROW * row)

@@ -21,6 +21,7 @@ cdef class Register:
     cdef double threshold, min_radius, max_radius
     @cython.locals(track=Track)
     cdef void configure(self, config)
+    cdef bint is_sized(self, Track track) noexcept
     cdef double reach_of(self, Viewer viewer) noexcept
     @cython.locals(track=Track, tracks=list)
     cdef list gather(self, Viewer viewer)

@@ -55,9 +55,14 @@ class Register:
         self.threshold = log_odds_of(config.min_probability)
         self.min_radius, self.max_radius = config.min_radius, config.max_radius
         for track in self.active + self.atlas.everything():
-            if not self.min_radius <= track.place.radius <= self.max_radius:
+            if not self.is_sized(track):
                 self.end(track)
         self.roster.set_limit(config.max_tracks)
+
+    def is_sized(self, track: Track) -> bool:
+        """Whether its radius may lie in the range."""
+        doubt = 2 * sqrt(track.place.rr)
+        return self.min_radius - doubt <= track.place.radius <= self.max_radius + doubt
 
     def reach_of(self, viewer: Viewer) -> float:
         return viewer.farthest + REACH_MARGIN
@@ -99,9 +104,8 @@ class Register:
             return False
         age, overdue = fabs(track.age(viewer.time)), track.is_overdue(viewer.time)
         wild = track.confirmed and overdue and track.motion.variance_after(age) > LOST**2
-        if not (
-            age > track.presence.viewer.patience(COASTING_TIME, 2.5) or (track.moving and wild)
-        ):
+        stale = age > track.presence.viewer.patience(COASTING_TIME, 2.5)
+        if not (stale or (track.moving and wild)):
             return False
         if self.fixed and track.home is not None:
             track.moving = False  # a landmark that only stirred on the spot before it was hidden
@@ -138,10 +142,8 @@ class Register:
         else:
             wariness = WARINESS / max(track.evidence.support - 1, 1.0)
             bar = max(self.threshold, min(self.threshold, 0.0) + wariness)
-        doubt = 2 * sqrt(track.place.rr)
-        sized = self.min_radius - doubt <= track.place.radius <= self.max_radius + doubt
         likely = track.evidence.log_odds >= bar
-        track.believed = track.confirmed and likely and (sized or track.believed)
+        track.believed = track.confirmed and likely and (track.believed or self.is_sized(track))
 
     def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:
         old = predecessor(track, tracks + list(self.departed), viewer, self.fixed)
@@ -154,7 +156,7 @@ class Register:
             track.id = next(self.ids)
 
     def file(self, track: Track, time: int) -> None:
-        """Puts a living track where it now belongs."""
+        """Puts a living track where it now belongs. A landmark that was not seen needs nothing."""
         seen, listed, track.seen = track.seen, self.roster.has(track), False
         if not (track.believed and is_placed(track, time)):
             self.roster.withdraw(track)
@@ -194,14 +196,13 @@ class Register:
         self.unlisted.pop(track, None)
 
     def inventory(self) -> list[Landmark]:
+        # Those that only stirred on the spot count too.
+        stirred = [track for track in self.active if track.home is not None and not track.ended]
         return sorted(
             [
                 landmark_of(track)
-                for track in self.atlas.everything() + self.active
-                if track.believed
-                and not track.ended
-                and (not track.moving or track.home is not None)
-                if track.evidence.log_odds >= self.threshold
+                for track in self.atlas.everything() + stirred
+                if track.believed and track.evidence.log_odds >= self.threshold
             ]
         )
 
