@@ -77,9 +77,8 @@ def pipeline_times() -> list[float]:
     return [each / len(scans) for each in best_times(*jobs, rounds=30)]
 
 
-def with_landmarks(landmarks: int, max_tracks: int) -> Pipeline:
-    """A pipeline that has been shown that many landmarks, a ring at a time, far from the origin."""
-    pipeline = Pipeline(replace(IN_ODOM, max_tracks=max_tracks))
+def with_landmarks(landmarks: int, pipeline: Pipeline) -> Pipeline:
+    """Shows the pipeline that many landmarks, a ring at a time, far from the origin."""
     # Rings of two sizes take turns. The same ring in a new place would be a jump of the frame.
     scans = [ring_scan(PATCH, 0, radius) for radius in (5.0, 6.0)]
     for index in range(3 * landmarks // PATCH):
@@ -87,7 +86,6 @@ def with_landmarks(landmarks: int, max_tracks: int) -> Pipeline:
         place = 100 + 30 * (patch % 25), 100 + 30 * (patch // 25), 0
         pipeline.add_transforms(tf_message("odom", "surveyor", stamp, place))
         pipeline.push(scan_message(scans[patch % 2], stamp, "surveyor"), stamp - START)
-    assert len(pipeline.inventory()[1]) >= 0.95 * landmarks
     return pipeline
 
 
@@ -111,7 +109,11 @@ def landmark_times() -> list[float]:
         return run
 
     sizes = (500, 500), (50_000, 500), (50_000, 100_000)
-    jobs = [job(with_landmarks(*size)) for size in sizes]
+    jobs = []
+    for landmarks, limit in sizes:
+        pipeline = with_landmarks(landmarks, Pipeline(replace(IN_ODOM, max_tracks=limit)))
+        assert len(pipeline.inventory()[1]) == landmarks
+        jobs.append(job(pipeline))
     return [each / len(scans) for each in best_times(*jobs, rounds=30)]
 
 

@@ -48,7 +48,7 @@ class Track:
         self.begin(sighting, seen, viewer)  # only a declared method can read their typed fields
 
     def begin(self, sighting: Sighting, seen: Estimate, viewer: Viewer) -> None:
-        self.id, self.hits, self.strays, self.first_seen = 0, 1, 0, sighting.stamp
+        self.id, self.hits, self.strays, self.first_seen = 0, 1, 0.0, sighting.stamp
         self.born = self.time = self.rest_time = viewer.time
         self.shared_time = self.ended_at = 0
         self.moving = self.confirmed = self.believed = self.ended = self.refused = False

@@ -8,13 +8,7 @@ from benchmarks.tracking import WALLS
 from benchmarks.tracking_rig import IN_ODOM, START, play, scan_message, simulate, tf_message
 from circle_fit_ros import Config
 from circle_fit_ros.pipeline import Pipeline
-from circle_fit_ros.simulation import (
-    SENSORS,
-    Cylinder,
-    Scene,
-    Wall,
-    box,
-)
+from circle_fit_ros.simulation import SENSORS, Cylinder, Scene, Wall, box
 from test.tracking.scenes import (
     COARSE,
     OTHER,

@@ -6,21 +6,10 @@ import pytest
 
 from benchmarks.tracking import errors
 from benchmarks.tracking_rig import IN_ODOM, play, simulate
+from benchmarks.tracking_speed import with_landmarks
 from circle_fit_ros.pipeline import Pipeline
-from circle_fit_ros.simulation import (
-    Cylinder,
-    Scene,
-)
-from test.tracking.scenes import (
-    OTHER,
-    POLE,
-    RING,
-    SCREEN,
-    SENSOR,
-    follow,
-    ids,
-    room,
-)
+from circle_fit_ros.simulation import Cylinder, Scene
+from test.tracking.scenes import OTHER, POLE, RING, SCREEN, SENSOR, follow, ids, room
 
 
 def test_the_bound_gives_up_the_landmark_longest_unseen():
@@ -101,3 +90,9 @@ def test_more_in_view_than_max_tracks_do_not_take_turns():
     results = play(pipeline, simulate(SENSOR, lambda _: room(*RING), 3))
     assert (ids(results), pipeline.statistics.dropped["max_tracks"]) == ({1, 2, 3}, 1)
     assert len(pipeline.inventory()[1]) == 4
+
+
+@pytest.mark.parametrize(("keeps", "listed"), [(True, 6000), (False, 5500)])
+def test_only_an_inventory_remembers_without_limit(keeps, listed):
+    pipeline = with_landmarks(6000, Pipeline(IN_ODOM, keeps_inventory=keeps))
+    assert len(pipeline.inventory()[1]) == listed

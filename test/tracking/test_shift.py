@@ -5,24 +5,11 @@ import numpy as np
 import pytest
 
 from benchmarks.tracking import errors
+from benchmarks.tracking_evidence import at, drive_past, hall, inventory, mixed_things
 from benchmarks.tracking_rig import IN_ODOM, play, simulate
 from circle_fit_ros.pipeline import Pipeline
-from circle_fit_ros.simulation import (
-    Cylinder,
-    Scene,
-    box,
-)
-from test.tracking.scenes import (
-    OTHER,
-    POLE,
-    RING,
-    SCREEN,
-    SENSOR,
-    follow,
-    ids,
-    movers,
-    room,
-)
+from circle_fit_ros.simulation import REAL_SENSORS, Cylinder, Scene, box
+from test.tracking.scenes import OTHER, POLE, RING, SCREEN, SENSOR, follow, ids, movers, room
 
 
 def test_odometry_drift_is_followed():
@@ -119,3 +106,9 @@ def test_transforms_that_come_late_and_unevenly_give_no_velocity(seed):
         lambda _: room(*RING), 8, path=path, odometry=lambda t: path(t - delays[round(10 * t)])
     )
     assert (ids(results), movers(results)) == ({1, 2, 3, 4}, set())
+
+
+def test_corners_and_leaves_do_not_bend_a_map_with_true_odometry():
+    scene = sum((part for _, part in mixed_things(2, 22)), hall(22))
+    listed = inventory(drive_past(REAL_SENSORS["hokuyo"], scene, 22, 2))
+    assert all(len(at(each, listed, 0.03)) == 1 for each in scene.cylinders)

@@ -3,19 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from benchmarks.tracking import errors
 from benchmarks.tracking_rig import IN_ODOM, START, play, scan_message, simulate, tf_message
 from circle_fit_ros import Config, Scan
 from circle_fit_ros.pipeline import Pipeline
-from test.tracking.scenes import (
-    OTHER,
-    POLE,
-    RING,
-    SCREEN,
-    SENSOR,
-    ids,
-    movers,
-    room,
-)
+from test.tracking.scenes import OTHER, POLE, RING, SCREEN, SENSOR, ids, movers, room
 
 
 def test_sectors_share_their_tracks():
@@ -96,3 +88,19 @@ def test_128_frame_ids_in_bursts_share_their_tracks():
             events.append((turn / 10, "/scan", message))
     results = play(Pipeline(IN_ODOM), events)
     assert (len(results), ids(results), movers(results)) == (512, {1, 2, 3, 4}, set())
+
+
+@pytest.mark.parametrize("offset", [-1, 1])
+def test_a_lidar_whose_clock_is_off_disturbs_no_landmark(offset):
+    def path(time):
+        return 0.3 * np.sin(time), 0 * time, 0.5 * time
+
+    events = simulate(SENSOR, lambda _: room(*RING), 6, path)
+    events.append((-1, "/tf_static", tf_message("laser", "rear", 0)))
+    rng = np.random.default_rng(1)
+    for time in np.arange(0.05, 6, 0.1).tolist():
+        scan = SENSOR.scan(room(*RING), rng, path(time))
+        events.append((time, "/scan", scan_message(scan, START + time + offset, "rear")))
+    results = play(Pipeline(IN_ODOM), sorted(events, key=lambda event: event[0]))
+    assert (ids(results), movers(results)) == ({1, 2, 3, 4}, set())
+    assert errors(results[-1].tracks, RING).centre.max() < 0.015
