@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,7 @@ SPACING = 1.2  # m between the things of a row
 SPEED = 0.8  # m/s
 LEAD = 3.0  # m driven before the first thing and after the last
 NEAR = 0.15  # m, within which a landmark is of a thing
+Placed = TypeVar("Placed", Landmark, Circle)
 KINDS = [kind for kind in things.ROUND_KINDS + things.DECOY_KINDS if kind != "legs"]
 LIDARS = "lds01", "rplidar", "ld19", "hokuyo", "sick"
 
@@ -54,9 +55,7 @@ def inventory(events: list[Event], config: Config = IN_ODOM) -> list[Landmark]:
     return pipeline.inventory()[1]
 
 
-def at(
-    thing: Cylinder | Decoy, landmarks: Sequence[Landmark], reach: float = NEAR
-) -> list[Landmark]:
+def at(thing: Cylinder | Decoy, landmarks: Sequence[Placed], reach: float = NEAR) -> list[Placed]:
     return [each for each in landmarks if math.hypot(each.x - thing.x, each.y - thing.y) < reach]
 
 
@@ -74,15 +73,24 @@ def posts_scene(seed: int, count: int) -> Scene:
     return scene
 
 
-def posts(sensor: Sensor, seeds: range, count: int = 24) -> tuple[float, float]:
-    """The shares of the cylinders that are listed once, and of the squares that are listed."""
-    cylinders, squares = [], []
+class Posts(NamedTuple):
+    cylinders: float
+    """The share that the inventory lists once."""
+    squares: float
+    glimpsed: float
+    """The share of the squares that were published at any time on the way."""
+
+
+def posts(sensor: Sensor, seeds: range, count: int = 24) -> Posts:
+    cylinders, squares, glimpsed = [], [], []
     for seed in seeds:
-        scene = posts_scene(seed, count)
-        listed = inventory(drive_past(sensor, scene, count, seed))
+        scene, pipeline = posts_scene(seed, count), Pipeline(IN_ODOM)
+        results = play(pipeline, drive_past(sensor, scene, count, seed))
+        listed, tracks = pipeline.inventory()[1], [t for result in results for t in result.changed]
         cylinders += [len(at(each, listed)) == 1 for each in scene.cylinders]
         squares += [bool(at(each, listed)) for each in scene.decoys]
-    return float(np.mean(cylinders)), float(np.mean(squares))
+        glimpsed += [bool(at(each, tracks)) for each in scene.decoys]
+    return Posts(*(float(np.mean(each)) for each in (cylinders, squares, glimpsed)))
 
 
 def orchard_scene(seed: int, count: int) -> Scene:
@@ -192,12 +200,11 @@ def legs() -> Legs:
 def report_simulations() -> None:
     rows = []
     for name in LIDARS:
-        cylinders, squares = posts(REAL_SENSORS[name], range(100, 108))
-        rows.append([name, f"{cylinders:.0%}", f"{squares:.0%}"])
-    print_table(["Sensor", "Cylinders listed", "Squares listed"], rows)
+        rows.append([name, *(f"{each:.1%}" for each in posts(REAL_SENSORS[name], range(100, 115)))])
+    print_table(["Sensor", "Cylinders listed", "Squares listed", "Squares ever published"], rows)
     rows = []
     for name in LIDARS:
-        listed, inside, error, others = trunks(REAL_SENSORS[name], range(100, 104))
+        listed, inside, error, others = trunks(REAL_SENSORS[name], range(100, 108))
         rows.append(
             [name, f"{listed:.0%}", f"{1000 * error:.1f} mm", f"{inside:.0%}", f"{others:.2f}"]
         )

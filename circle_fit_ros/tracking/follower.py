@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from math import inf as INFINITY
+
     from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking import shift as shifts
     from circle_fit_ros.tracking.estimate import Estimate
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.tracking import shift as shifts
     from cython.cimports.circle_fit_ros.tracking.reckoning import DRIFT
+    from cython.cimports.libc.math import INFINITY
 
 LEAP_MARGIN = 6.0  # chi-square by which the landmarks must favour a leap, or its absence
 WITNESS_TIME = 1.0  # seconds for which a landmark is expected to be seen again
@@ -53,7 +56,10 @@ class Follower:
         if leapt or stayed > moved + LEAP_MARGIN:
             viewer.reckoning.settle(leapt)
         if leapt:
-            self.register.carry(leap, x, y, reach, viewer, size / WORST_DRIFT)
+            # Landmarks that were seen longer ago may have been right, and the leap a correction
+            # of the drift since then. They stay, and succession finds them if they were not.
+            way = size / WORST_DRIFT
+            self.register.carry(leap, x, y, reach + way, viewer, way + viewer.reckoning.step)
         return leapt
 
     def follow_drift(
@@ -86,7 +92,9 @@ class Follower:
         if self.anchor is viewer:
             # A turn that a few landmarks show is too unsure to be carried far beyond them.
             x, y, spread = shifts.extent_of(offsets)
-            self.register.carry(shift, viewer.x + x, viewer.y + y, spread + BEYOND, viewer, 0)
+            self.register.carry(
+                shift, viewer.x + x, viewer.y + y, spread + BEYOND, viewer, INFINITY
+            )
         else:
             shift = shift.inverse()
             seen[:] = [each.carried(shift) for each in seen]

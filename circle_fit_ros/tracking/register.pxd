@@ -3,10 +3,11 @@ cimport cython
 from circle_fit_ros.geometry.pose cimport Pose
 from circle_fit_ros.tracking.atlas cimport Atlas
 from circle_fit_ros.tracking.roster cimport Roster
+from circle_fit_ros.tracking.standard cimport Standard
 from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
-cdef double COASTING_TIME, LOST, VAGUE, STILL_DOUBT, MOVING_DOUBT, REACH_MARGIN, MOURNING, WARINESS
+cdef double COASTING_TIME, LOST, VAGUE, REACH_MARGIN, MOURNING
 cdef long MISSES_TO_DISCARD
 cdef Py_ssize_t MAX_UNLISTED, MAX_DEPARTED
 
@@ -18,10 +19,9 @@ cdef class Register:
     cdef Roster roster
     cdef long long time
     cdef bint keeps_inventory, fixed
-    cdef double threshold, min_radius, max_radius
+    cdef Standard standard
     @cython.locals(track=Track)
     cdef void configure(self, config)
-    cdef bint is_sized(self, Track track) noexcept
     cdef double reach_of(self, Viewer viewer) noexcept
     @cython.locals(track=Track, tracks=list)
     cdef list gather(self, Viewer viewer)
@@ -30,8 +30,6 @@ cdef class Register:
     cdef bint has_lapsed(self, Track track, Viewer viewer)
     @cython.locals(track=Track)
     cdef object review(self, list tracks, Viewer viewer, bint shifted)
-    @cython.locals(bar=double)
-    cdef void judge(self, Track track) noexcept
     @cython.locals(old=Track)
     cdef void name(self, Track track, list tracks, Viewer viewer)
     cdef void file(self, Track track, long long time)

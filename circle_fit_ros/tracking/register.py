@@ -14,13 +14,12 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.geometry.pose import Pose
     from circle_fit_ros.tracking.atlas import Atlas
-    from circle_fit_ros.tracking.evidence import log_odds_of
     from circle_fit_ros.tracking.roster import Roster
+    from circle_fit_ros.tracking.standard import Standard
     from circle_fit_ros.tracking.succession import inherit, is_double, predecessor
     from circle_fit_ros.tracking.track import Track
     from circle_fit_ros.tracking.viewer import Viewer
 else:
-    from cython.cimports.circle_fit_ros.tracking.evidence import log_odds_of
     from cython.cimports.circle_fit_ros.tracking.succession import inherit, is_double, predecessor
     from cython.cimports.libc.math import fabs, hypot, sqrt
 
@@ -28,10 +27,6 @@ MISSES_TO_DISCARD = 2  # in a row, before it is confirmed
 COASTING_TIME = 1.5  # seconds
 # Standard deviations (m) of a predicted position: too wide to publish, and too wide to follow.
 VAGUE, LOST = 0.12, 0.4
-# The log odds under `min_probability` to which a published track may fall, so that none flickers.
-STILL_DOUBT, MOVING_DOUBT = 0.5, 2.0
-# A few lucky fits must not name a track, so it needs these log odds over its number of detections.
-WARINESS = 6.0
 REACH_MARGIN = 2.0  # m beyond a sensor's farthest circle
 MAX_UNLISTED = 5000  # still things remembered without being published, such as square posts
 MAX_DEPARTED, MOURNING = 500, 60.0  # ended tracks that may yet be found again, and for how long (s)
@@ -51,18 +46,11 @@ class Register:
         self.departed: deque[Track] = deque(maxlen=MAX_DEPARTED)
 
     def configure(self, config: Config) -> None:
-        self.fixed = bool(config.target_frame)
-        self.threshold = log_odds_of(config.min_probability)
-        self.min_radius, self.max_radius = config.min_radius, config.max_radius
+        self.fixed, self.standard = bool(config.target_frame), Standard(config)
         for track in self.active + self.atlas.everything():
-            if not self.is_sized(track):
+            if not self.standard.is_sized(track):
                 self.end(track)
         self.roster.set_limit(config.max_tracks)
-
-    def is_sized(self, track: Track) -> bool:
-        """Whether its radius may lie in the range."""
-        doubt = 2 * sqrt(track.place.rr)
-        return self.min_radius - doubt <= track.place.radius <= self.max_radius + doubt
 
     def reach_of(self, viewer: Viewer) -> float:
         return viewer.farthest + REACH_MARGIN
@@ -82,16 +70,12 @@ class Register:
     def carry(
         self, shift: Pose, x: float, y: float, reach: float, viewer: Viewer, way: float
     ) -> None:
-        """Shifts the tracks in `reach` of (x, y), and those seen within that `way` of travel.
-
-        Landmarks that were seen longer ago may have been right, and the shift a correction of
-        the drift since then. They stay, and are found again by succession if they were not.
-        """
+        """Shifts the movers, and the landmarks in `reach` of (x, y) that were seen within `way`."""
         living = [track for track in self.active if not track.ended]
-        for track in self.atlas.near(x, y, reach + way) + living + list(self.departed):
+        for track in self.atlas.near(x, y, reach) + living + list(self.departed):
             near = hypot(track.place.x - x, track.place.y - y) < reach
-            recent = way > 0 and viewer.travel - track.footing.travel < way
-            if near or recent or (track.cell is None and not track.ended):
+            recent = viewer.travel - track.footing.travel < way
+            if (near and recent) or (track.cell is None and not track.ended):
                 track.carry(shift)
                 if track.cell is not None:
                     self.atlas.put(track)
@@ -119,7 +103,7 @@ class Register:
             presence = track.presence
             if presence.is_gone() or (not track.confirmed and presence.misses >= MISSES_TO_DISCARD):
                 self.end(track)
-            self.judge(track)
+            self.standard.judge(track, viewer)
         for track in tracks:
             if track.believed and not track.id and not track.ended:
                 self.name(track, tracks, viewer)
@@ -135,15 +119,6 @@ class Register:
                 break
             self.departed.popleft()
         return self.roster.close(shifted)
-
-    def judge(self, track: Track) -> None:
-        if track.believed:
-            bar = self.threshold - (MOVING_DOUBT if track.moving else STILL_DOUBT)
-        else:
-            wariness = WARINESS / max(track.evidence.support - 1, 1.0)
-            bar = max(self.threshold, min(self.threshold, 0.0) + wariness)
-        likely = track.evidence.log_odds >= bar
-        track.believed = track.confirmed and likely and (track.believed or self.is_sized(track))
 
     def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:
         old = predecessor(track, tracks + list(self.departed), viewer, self.fixed)
@@ -180,7 +155,7 @@ class Register:
         if track.cell is None or self.roster.has(track):
             return
         self.unlisted.pop(track, None)
-        if not (track.believed and self.keeps_inventory):
+        if not (self.keeps_inventory and (track.believed or self.standard.is_waiting(track))):
             self.unlisted[track] = None
         if len(self.unlisted) > MAX_UNLISTED:
             oldest, _ = self.unlisted.popitem(last=False)
@@ -196,13 +171,16 @@ class Register:
         self.unlisted.pop(track, None)
 
     def inventory(self) -> list[Landmark]:
+        for track in self.atlas.everything():
+            if self.standard.is_waiting(track):
+                track.believed, track.id = True, track.id or next(self.ids)
         # Those that only stirred on the spot count too.
         stirred = [track for track in self.active if track.home is not None and not track.ended]
         return sorted(
             [
                 landmark_of(track)
                 for track in self.atlas.everything() + stirred
-                if track.believed and track.evidence.log_odds >= self.threshold
+                if track.believed and track.evidence.log_odds >= self.standard.threshold
             ]
         )
 

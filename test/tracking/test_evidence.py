@@ -25,8 +25,8 @@ def around(scene, sensor, distance, turns=0.5):
 
 @pytest.mark.parametrize("name", ["rplidar", "hokuyo"])
 def test_driving_past_lists_the_cylinders_and_not_the_squares(name):
-    cylinders, squares = cases.posts(REAL_SENSORS[name], range(7, 9), count=20)
-    assert (cylinders, squares <= 0.05) == (1, True)
+    cylinders, squares, glimpsed = cases.posts(REAL_SENSORS[name], range(7, 9), count=20)
+    assert (cylinders, squares <= 0.05, glimpsed <= 0.3) == (1, True, True)
 
 
 def test_the_outline_tells_a_square_whose_face_passes_for_round():
@@ -97,3 +97,10 @@ def test_real_legs_keep_their_ids_and_leave_no_ghosts(recordings):
     assert legs.ids <= 105
     assert legs.moving_rows > 3500
     assert legs.ghosts <= 0.02
+
+
+def test_a_post_that_was_waiting_for_more_views_is_in_the_inventory():
+    sensor, pipeline = replace(REAL_SENSORS["ld19"], rate=10), Pipeline(IN_ODOM)
+    scene = room() + things.post(3, 0.2, 0.05)
+    results = play(pipeline, simulate(sensor, lambda _: scene, 4, lambda t: (t / 10, 0 * t, 0 * t)))
+    assert (results[-1].tracks, len(pipeline.inventory()[1])) == ([], 1)
