@@ -92,9 +92,8 @@ class Follower:
         if self.anchor is viewer:
             # A turn that a few landmarks show is too unsure to be carried far beyond them.
             x, y, spread = shifts.extent_of(offsets)
-            self.register.carry(
-                shift, viewer.x + x, viewer.y + y, spread + BEYOND, viewer, INFINITY
-            )
+            x, y = viewer.x + x, viewer.y + y
+            self.register.carry(shift, x, y, spread + BEYOND, viewer, INFINITY)
         else:
             shift = shift.inverse()
             seen[:] = [each.carried(shift) for each in seen]

@@ -22,7 +22,7 @@ STILL_DOUBT, MOVING_DOUBT = 0.5, 2.0
 WARINESS = 6.0
 # From afar a square post looks as round as any. So while the robot drives, a still thing needs
 # these log odds until it has been seen from that many sides, or has gone out of sight.
-UNMISTAKABLE, TELLING_SIDES = 2.5, 8
+UNMISTAKABLE, TELLING_SIDES = 3.0, 8
 PAUSE, OUT_OF_SIGHT = 0.5, 3.0  # seconds
 
 
