@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from itertools import cycle
-
 from circle_fit_ros.localisation.belief import Belief
 from circle_fit_ros.localisation.follower import UNCONFIRMED, Follower
 from circle_fit_ros.localisation.matching import Matcher
-from circle_fit_ros.localisation.search import NO_FIT, TOO_FEW, Found, Search
+from circle_fit_ros.localisation.search import AMBIGUOUS, NO_FIT, TOO_FEW, Found, Search
 from circle_fit_ros.localisation.sketch import Sketch
 from circle_fit_ros.localisation.view import View
 from circle_fit_ros.localisation.witness import FIRM
 
 # In steps of a look-up, of which a desktop does about 200 million a second.
-WORK_BY_SECOND, WORK_BY_SCAN = 50_000_000, 1_500_000
-# After a search it rests for this many times its work, and longer as more of them fail.
-REST, REST_BY_SEARCH, LONGEST_REST = 3.0, 0.2, 20.0
+WORK_BY_SECOND, WORK_BY_SCAN = 100_000_000, 3_000_000
+REST = 3.0  # times as long as a search took, before the next
+LONGEST_EXTRA_REST = 1.0  # s; the rest grows with each search that fails, by up to this
 REST_WHILE_BELIEVED = 1.0  # s
 MAX_BACKLOG = 200  # scans
 OVERWHELMING = 8.0  # surplus log odds that need no further scans
@@ -35,7 +33,7 @@ class Finder:
 
     def reset(self) -> None:
         self.reason = TOO_FEW
-        self._orders, self._ease = cycle(ORDERS), REST
+        self._searches = 0
         self._sketch = Sketch()
         self._search: Search | None = None
         self._backlog: list[View] = []  # the scans since the search began
@@ -71,16 +69,23 @@ class Finder:
             rest = self._rest + REST_WHILE_BELIEVED * bool(believed and (is_proven or self._rest))
             if len(self._sketch.marks) < FIRM or self._since < rest:
                 return
-            self._search = Search(self._matcher, self._sketch, view, next(self._orders))
+            order = ORDERS[self._searches % len(ORDERS)]
+            self._search = Search(self._matcher, self._sketch, view, order)
         self._backlog.append(view)
         outcome = self._search.advance(int(min(WORK_BY_SECOND * seconds, WORK_BY_SCAN)))
         if outcome is None and len(self._backlog) < MAX_BACKLOG:
-            self.reason = "searching the map" if self.reason == TOO_FEW else self.reason
+            if self._search.looks_ambiguous:
+                self.reason = AMBIGUOUS
+            elif self.reason == TOO_FEW:
+                self.reason = "searching the map"
             return
-        self._since, self._rest = 0.0, self._ease * self._search.work / WORK_BY_SECOND
-        self._ease = min(self._ease + REST_BY_SEARCH, LONGEST_REST)
+        took = self._search.work / WORK_BY_SECOND
+        self._since, self._rest = 0.0, REST * took + min(self._searches * took, LONGEST_EXTRA_REST)
+        self._searches += 1
         if not isinstance(outcome, Found):
             self.reason = outcome or NO_FIT
+            if believed and believed.matches >= FIRM and outcome == AMBIGUOUS:
+                believed.is_proven = True  # no search can do better than the pose that was given
         elif believed and _agree(believed, outcome.belief):
             believed.is_proven = True
         elif outcome.surplus > OVERRULING or not is_proven:

@@ -18,8 +18,8 @@ MAX_SPOTS = 32
 NEIGHBOURS = 4  # from which the density of clutter about a circle is judged
 SHORTEST_PAIR = 0.25  # m; a shorter one hardly gives a heading
 LEAST_PAIRS, PAIRS_TIMES_POSTS = 40, 20_000  # small maps afford more pairs
-CONFIRMING_PAIRS = 4  # pairs of the best's own circles, which show any pose as good as it
-MOST_WORK = 100_000_000
+CONFIRMING_PAIRS = 3  # pairs of the best's own circles, which show any pose as good as it
+MOST_WORK = 150_000_000
 # Log odds over chance. Three posts alone cannot give the most, so it is the least if the posts
 # and the credible circles all match each other, and rises with each that is left over.
 LEAST_PROOF, PROOF_BY_LEFTOVER, MOST_PROOF = 4.0, 1.5, 9.2
@@ -59,21 +59,35 @@ class Search:
         """Does that much work. Returns the pose or the reason for none, or None if unfinished."""
         posts = self._matcher.posts
         start = posts.work
-        while self._tried < len(self._pairs) and not self._is_settled():
+        while self._tried < len(self._pairs) and not (
+            self._is_convincing() and self._is_confirmed()
+        ):
             if not self._trials.try_pair(*self._pairs[self._tried], start + budget):
                 self.work += posts.work - start
                 return self._verdict() if self.work > MOST_WORK else None
             self._tried += 1
+            if self._is_convincing():  # all that remains is to look for rivals
+                self._pairs[self._tried :] = sorted(
+                    self._pairs[self._tried :], key=self._is_foreign
+                )
         self.work += posts.work - start
         return self._verdict()
 
-    def _is_settled(self) -> bool:
-        best = self._trials.best
-        return best.score - self._log_poses > 2.5 * MOST_PROOF and self._is_confirmed()
+    @property
+    def looks_ambiguous(self) -> bool:
+        """Whether two poses so far fit about equally well, and far better than chance."""
+        trials = self._trials
+        return trials.rival > max(trials.best.score - LEAD, self._log_poses + 2 * MOST_PROOF)
+
+    def _is_convincing(self) -> bool:
+        return self._trials.best.score - self._log_poses > 2 * MOST_PROOF
+
+    def _is_foreign(self, pair: tuple[int, int]) -> bool:
+        """Whether the best explanation takes one of the two for clutter."""
+        return min(map(self._trials.best.post_of, pair)) < 0
 
     def _is_confirmed(self) -> bool:
-        post_of = self._trials.best.post_of
-        own = sum(min(post_of(a), post_of(b)) >= 0 for a, b in self._pairs[: self._tried])
+        own = self._tried - sum(map(self._is_foreign, self._pairs[: self._tried]))
         return own >= CONFIRMING_PAIRS or self._tried == len(self._pairs)
 
     def _verdict(self) -> Found | str:

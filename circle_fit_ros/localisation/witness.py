@@ -49,13 +49,9 @@ class Witness:
         is_new_place = 2 * strangers > unexplained and strangers + min(missing, 1) > 1
         if is_new_place and 2 * matches < before and before + missing > 1:
             return "the circles have suddenly stopped fitting the map"
-        is_unchecked = matches < FIRM and view.step.odom is not None
-        if (
-            is_unchecked
-            and earlier
-            and earlier.step.odom
-            and view.sees_through(earlier) > WALLS_GONE
-        ):
+        if matches >= FIRM or not (earlier and earlier.step.odom and view.step.odom):
+            return ""
+        if view.sees_through(earlier) > WALLS_GONE:
             return "the surroundings have changed in a way that the odometry does not explain"
         return ""
 

@@ -98,7 +98,7 @@ def test_a_large_map_is_searched_over_several_scans_and_gives_the_same_twice(rng
     centres = np.vstack([CENTRES, scatter(rng, 9900, 400, 400) + np.array([220, 0])])
     moments = list(drive(ROOM, LIDAR, ROUTE, 2, rng))
     first, second = (localise(pipeline_for(centres), moments, False) for _ in range(2))
-    assert 0 < first.posed.argmax() < 15
+    assert 0 < first.posed.argmax() < 10
     assert first.distances.max() < 0.05
     assert [fix.pose for fix in first.fixes] == [fix.pose for fix in second.fixes]
 
