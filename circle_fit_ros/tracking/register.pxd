@@ -8,7 +8,7 @@ from circle_fit_ros.tracking.track cimport Track
 from circle_fit_ros.tracking.viewer cimport Viewer
 
 cdef double COASTING_TIME, LOST, VAGUE, REACH_MARGIN, MOURNING
-cdef long MISSES_TO_DISCARD
+cdef long MISSES_TO_DISCARD, ASKING_PERIOD
 cdef Py_ssize_t MAX_UNLISTED, MAX_DEPARTED
 
 @cython.final
@@ -30,6 +30,7 @@ cdef class Register:
     cdef bint has_lapsed(self, Track track, Viewer viewer)
     @cython.locals(track=Track)
     cdef object review(self, list tracks, Viewer viewer, bint shifted)
+    cdef bint may_be_known(self, Track track) noexcept
     @cython.locals(old=Track)
     cdef void name(self, Track track, list tracks, Viewer viewer)
     cdef void file(self, Track track, long long time)

@@ -28,6 +28,7 @@ COASTING_TIME = 1.5  # seconds
 # Standard deviations (m) of a predicted position: too wide to publish, and too wide to follow.
 VAGUE, LOST = 0.12, 0.4
 REACH_MARGIN = 2.0  # m beyond a sensor's farthest circle
+ASKING_PERIOD = 4  # detections; the search for a predecessor is too slow for every scan
 MAX_UNLISTED = 5000  # still things remembered without being published, such as square posts
 MAX_DEPARTED, MOURNING = 500, 60.0  # ended tracks that may yet be found again, and for how long (s)
 
@@ -105,7 +106,7 @@ class Register:
                 self.end(track)
             self.standard.judge(track, viewer)
         for track in tracks:
-            if track.believed and not track.id and not track.ended:
+            if not (track.id or track.ended) and (track.believed or self.may_be_known(track)):
                 self.name(track, tracks, viewer)
         self.active = []
         for track in tracks:
@@ -120,6 +121,10 @@ class Register:
             self.departed.popleft()
         return self.roster.close(shifted)
 
+    def may_be_known(self, track: Track) -> bool:
+        """Whether to ask now if a waiting track is an old landmark, which need not wait."""
+        return track.seen and track.hits % ASKING_PERIOD == 0 and self.standard.is_waiting(track)
+
     def name(self, track: Track, tracks: list[Track], viewer: Viewer) -> None:
         old = predecessor(track, tracks + list(self.departed), viewer, self.fixed)
         if old is not None:
@@ -127,7 +132,7 @@ class Register:
             inherit(track, old)
         elif is_double(track, tracks, viewer.time):
             self.end(track)
-        else:
+        elif track.believed:
             track.id = next(self.ids)
 
     def file(self, track: Track, time: int) -> None:

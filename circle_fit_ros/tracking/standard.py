@@ -56,7 +56,7 @@ class Standard:
     def is_waiting(self, track: Track) -> bool:
         """Whether it would be published, but for the views that were still to come."""
         likely = track.evidence.log_odds >= self.bar_for(track, False)
-        return likely and not track.believed and self.is_sized(track)
+        return likely and track.confirmed and not track.believed and self.is_sized(track)
 
     def is_sized(self, track: Track) -> bool:
         """Whether its radius may lie in the range."""

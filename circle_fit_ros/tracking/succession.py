@@ -81,6 +81,7 @@ def inherit(young: Track, old: Track) -> None:
     """Hands over the id, and all that is known of the object but its place."""
     young.id, young.hits, young.first_seen = old.id, young.hits + old.hits, old.first_seen
     young.evidence, old.evidence, young.refused = old.evidence, young.evidence, old.refused
+    young.believed |= old.believed
     young.presence.farthest = max(young.presence.farthest, old.presence.farthest)
     young.presence.silence_weight = old.presence.silence_weight / (1 + old.presence.silenced)
     if not (old.moving or young.moving):
