@@ -28,7 +28,8 @@ HIDDEN_AFTER = 300_000_000  # ns unseen until a track is greyed; a missed scan s
 MOST_HIDDEN = 30  # tracks drawn in full though out of view: those seen last
 ELLIPSE_SIGMAS = 2.4477  # holds 95% of a two-dimensional Gaussian
 ELLIPSE_LIFT = 0.06  # m above the scan plane: just over the cylinder's top
-SMALL_ELLIPSE = 25  # mm of half axis, under which eight corners look round
+CORNERS_BY_ROOT = 1.5  # times the root of the half axis in mm: the outline strays about 2 mm
+FEWEST_CORNERS, MOST_CORNERS = 4, 32
 
 
 class MarkerBuilder(PictureBuilder):
@@ -84,7 +85,8 @@ class MarkerBuilder(PictureBuilder):
 
     def _new_outline(self, along: int, across: int) -> list[Any]:
         """A closed ellipse about the origin, with these half axes in millimetres."""
-        corners = 8 if along < SMALL_ELLIPSE else 24
+        corners = 4 * round(CORNERS_BY_ROOT * math.sqrt(along) / 4)  # so that both axes end in one
+        corners = min(max(corners, FEWEST_CORNERS), MOST_CORNERS)
         angles = [math.tau * (corner % corners) / corners for corner in range(corners + 1)]
         return [
             self._new_point(x=1e-3 * along * math.cos(angle), y=1e-3 * across * math.sin(angle))
