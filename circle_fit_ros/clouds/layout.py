@@ -45,6 +45,8 @@ class Layout(NamedTuple):
     top: float
     edges: Floats
     bins: int
+    pools: bool = False
+    """Whether a bearing gets the mean of its surface's points, and not just one of them."""
 
 
 def plan(cloud: Cloud, sample: Floats, band: Band) -> list[Layout]:
@@ -71,7 +73,7 @@ def plan(cloud: Cloud, sample: Floats, band: Band) -> list[Layout]:
         whole = whole._replace(top=high)
     if scatter > FINEST_SCATTERED / 3:
         # Too sparse for thin slices: all of it, then without its top and without its foot.
-        span = high - low
+        whole, span = whole._replace(pools=True), high - low
         upper = whole._replace(bottom=low + span / 4)
         return [whole, whole._replace(top=low + span * 0.6), upper] if span > THINNEST else [whole]
     count = min(max(int((high - low) / THINNEST), 1), MOST_SLICES)

@@ -5,11 +5,14 @@ cdef float SURFACE, GRAZING, UPRIGHT, RING_RISE
 @cython.final
 cdef class Slicer:
     cdef Py_ssize_t rows, bins
+    cdef bint pools
     cdef const float[::1] x, y, z, reach, bearing, edges
     cdef float per_x, per_y, level, bottom, top, growth
     cdef int[::1] cell_of, count, chosen, behind
     cdef float[::1] nearest, lowest, highest
 
+    @cython.locals(i=Py_ssize_t, cell=int)
+    cdef void pool(self, float[::1] ranges, float[::1] bearings, int[::1] counts) noexcept
     @cython.locals(floor=float)
     cdef inline float height(self, Py_ssize_t point) noexcept
     cdef inline float least_height(self, Py_ssize_t point) noexcept

@@ -39,6 +39,7 @@ class Slicer:
             self.reach, self.bearing = np.sqrt(x * x + y * y), np.arctan2(y, x)
         self.edges, self.rows, self.bins = layout.edges, len(layout.edges) + 1, layout.bins
         cells = self.rows * self.bins
+        self.pools = layout.pools
         self.cell_of = np.empty(len(x), np.intc)
         self.nearest, self.lowest = np.full((2, cells), np.inf, np.float32)
         self.highest = np.full(cells, -np.inf, np.float32)
@@ -54,7 +55,21 @@ class Slicer:
         """Each cell's point (-1 for none), range and bearing, as (slices, bins) from -pi on."""
         chosen = np.asarray(self.chosen).reshape(-1, self.bins)
         ranges = np.where(chosen < 0, np.float32(np.inf), np.take(self.reach, chosen))
-        return chosen, ranges, np.take(self.bearing, chosen)
+        bearings = np.take(self.bearing, chosen)
+        if self.pools:
+            self.pool(ranges.reshape(-1), bearings.reshape(-1), np.zeros(chosen.size, np.intc))
+        return chosen, ranges, bearings
+
+    def pool(self, ranges: Floats, bearings: Floats, counts: NDArray[np.intc]) -> None:
+        """Moves each cell's ray to the mean of the points about it, which is less noisy."""
+        for i in range(len(self.cell_of)):
+            cell = self.cell_of[i]
+            if cell < 0 or self.chosen[cell] < 0:
+                continue
+            if fabs(self.reach[i] - self.reach[self.chosen[cell]]) < SURFACE / 2:
+                counts[cell] += 1
+                ranges[cell] += (self.reach[i] - ranges[cell]) / counts[cell]
+                bearings[cell] += (self.bearing[i] - bearings[cell]) / counts[cell]
 
     def height(self, point: int) -> float:
         floor = self.per_x * self.x[point] + self.per_y * self.y[point] + self.level
