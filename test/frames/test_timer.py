@@ -23,7 +23,7 @@ from benchmarks.sweep_rig import (
     swaying,
     with_people,
 )
-from benchmarks.tracking_rig import play, recorded, scan_message, tf_message
+from benchmarks.tracking_rig import play, scan_message, tf_message
 from circle_fit_ros import Scan
 from circle_fit_ros.frames.clock import stamp_of
 from circle_fit_ros.pipeline import Pipeline
