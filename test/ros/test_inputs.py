@@ -1,6 +1,7 @@
 """Several lidars, point clouds and bursts, live."""
 
 import itertools
+import time
 
 import numpy as np
 import pytest
@@ -49,12 +50,13 @@ def test_a_pole_that_two_lidars_see_has_one_id_and_a_silent_lidar_is_named():
 def test_a_slow_lidar_with_a_wrong_clock_is_named():
     with Rig(scan_topics=["scan", "rear"], target_frame="base") as rig:
         rear, counts = two_lidars(rig), itertools.count()
+        start = time.time()  # with no moving TF, the date tells which of two clocks is wrong
 
         def send():
             count = next(counts)
-            rig.scans.publish(scan_at(10 + count / 20))
+            rig.scans.publish(scan_at(start + count / 20))
             if count % 8 == 0:
-                rear.publish(scan_at(11 + count / 20, frame="rear", pose=REAR))
+                rear.publish(scan_at(start + 1 + count / 20, frame="rear", pose=REAR))
 
         rig.node.create_timer(0.05, send)
         status, values = rig.report(
