@@ -14,8 +14,10 @@ cdef Pose NO_SHIFT
 cdef class Follower:
     cdef Register register
     cdef Viewer anchor
-    cdef long long anchor_time
+    cdef long long anchor_time, shift_time
     @cython.locals(track=Track, leap=Pose, places=list, count=Py_ssize_t)
     cdef bint follow_leap(self, Neighbours neighbours, Viewer viewer)
     @cython.locals(track=Track, each=Estimate, offsets=list, shift=Pose, row=Py_ssize_t, column=Py_ssize_t)
     cdef bint follow_drift(self, list tracks, dict chosen, list seen, Viewer viewer)
+
+cdef bint is_witness(Track track, Viewer viewer) noexcept

@@ -33,7 +33,7 @@ class Follower:
     """Watches the still tracks of a register for offsets that they share."""
 
     def __init__(self, register: Register) -> None:
-        self.register, self.anchor_time = register, 0
+        self.register, self.anchor_time, self.shift_time = register, 0, 0
         self.anchor: Viewer | None = None
 
     def follow_leap(self, neighbours: Neighbours, viewer: Viewer) -> bool:
@@ -73,7 +73,7 @@ class Follower:
         offsets, reckoning = [], viewer.reckoning
         for row, column in chosen.items():
             track = tracks[row]
-            if track.is_settled() and track.evidence.log_odds > 0:
+            if is_witness(track, viewer):
                 place, steady = track.footing.fusion.estimate, track.steadied(seen[column])
                 looseness = track.jitter() + track.footing.looseness(viewer.travel - reckoning.step)
                 offsets.append(shifts.offset_of(place, steady, looseness, viewer.x, viewer.y))
@@ -84,17 +84,25 @@ class Follower:
         wait = (viewer.time - self.anchor_time) * 1e-9
         if self.anchor in (None, viewer) or not -WITNESS_TIME < wait < ANCHOR_TIME:
             self.anchor, self.anchor_time = viewer, viewer.time
-        fewest = 3 if reckoning.rest > AT_REST_TIME and self.anchor is viewer else 2
-        shift = shifts.common_shift(offsets, viewer.x, viewer.y, fewest)
+        at_rest = reckoning.rest > AT_REST_TIME and self.anchor is viewer
+        if at_rest and 0 <= (viewer.time - self.shift_time) * 1e-9 < AT_REST_TIME:
+            return False  # things that keep moving together past a still sensor are on a conveyor
+        shift = shifts.common_shift(offsets, viewer.x, viewer.y, 3 if at_rest else 2)
         reckoning.learn_slip(shift)
         if shift is None:
             return False
         if self.anchor is viewer:
             # A turn that a few landmarks show is too unsure to be carried far beyond them.
             x, y, spread = shifts.extent_of(offsets)
-            x, y = viewer.x + x, viewer.y + y
+            x, y, self.shift_time = viewer.x + x, viewer.y + y, viewer.time
             self.register.carry(shift, x, y, spread + BEYOND, viewer, INFINITY)
         else:
             shift = shift.inverse()
             seen[:] = [each.carried(shift) for each in seen]
         return True
+
+
+def is_witness(track: Track, viewer: Viewer) -> bool:
+    """Whether it is round and still. Beside a sensor at rest, it must have proved that."""
+    proven = viewer.reckoning.rest < AT_REST_TIME or -track.age(track.born) > AT_REST_TIME
+    return proven and track.is_settled() and track.evidence.log_odds > 0

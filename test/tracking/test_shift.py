@@ -112,3 +112,12 @@ def test_corners_and_leaves_do_not_bend_a_map_with_true_odometry():
     scene = sum((part for _, part in mixed_things(2, 22)), hall(22))
     listed = inventory(drive_past(REAL_SENSORS["hokuyo"], scene, 22, 2))
     assert all(len(at(each, listed, 0.03)) == 1 for each in scene.cylinders)
+
+
+@pytest.mark.parametrize("start", [0, 2])
+def test_cans_on_a_conveyor_past_a_still_sensor_move(start):
+    def scene(time):
+        return room(*(Cylinder(2.5, y + 0.3 * max(time - start, 0), 0.08) for y in (-2, -1, 0, 1)))
+
+    last = follow(scene, 4)[-1]
+    assert [track.vy for track in last.tracks] == pytest.approx([0.3] * 4, abs=0.05)
