@@ -30,7 +30,7 @@ else:
     from cython.cimports.circle_fit_ros.detection.segments.ends import MIXED
 
 # Only a circle with these odds, and this many samples, teaches the sensor model.
-CLEAR_ODDS, CLEAR_SAMPLES = 10.0, 6
+CLEAR_ODDS, CLEAR_SAMPLES = 9.2, 6
 # A circle less probable than this is not even doubtful.
 LEAST_PROBABILITY = 0.02
 
@@ -100,7 +100,7 @@ class Detector:
         circle = self.best_circle(verdict, self.refine)
         if circle is None:
             return reasons.SHORT_ARC
-        self.report.add(self.circles, circle)
+        self.report.add(self.circles, circle, verdict.priors)
         self.note(circle)
         return reasons.ACCEPTED
 
@@ -176,7 +176,7 @@ class Detector:
             circle = self.reconsider(span, self.verdict, self.refine)
             if circle is not None and circle.probability >= LEAST_PROBABILITY:
                 if not self.is_reported(circle):
-                    self.report.add(doubtful, circle)
+                    self.report.add(doubtful, circle, self.verdict.priors)
         return doubtful
 
     def is_reported(self, circle: "Detection") -> bool:

@@ -4,7 +4,7 @@ from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
-cdef double COMMON_RADIUS, STATED_POWER, MOST_PLENTY, BRIGHT_ODDS, WIDEST_SWELLING
+cdef double COMMON_RADIUS, MOST_PLENTY, BRIGHT_ODDS, WIDEST_SWELLING
 
 cdef double span(double smallest, double largest) noexcept
 

@@ -15,13 +15,12 @@ else:
     from cython.cimports.libc.math import erfc, log, sqrt
 
 # Round things grow rarer as one over their radius plus this (m).
-COMMON_RADIUS = 0.03
-# A user who narrows the radii to a share of the default span says that such things are here.
-# They become commoner by that share to this power.
-STATED_POWER = 2.2
-MOST_PLENTY = 200.0
+COMMON_RADIUS = 0.043
+# A user who narrows the radii says that such things are here. They become commoner by the square
+# of the narrowing, up to this many times.
+MOST_PLENTY = 500.0
 # A reflector is this many times likelier to be round, and again so if the user asks for one.
-BRIGHT_ODDS = 8.0
+BRIGHT_ODDS = 6.1
 # The faint rim of the widest beams answers from a reflector, and swells it by this much (rad).
 WIDEST_SWELLING = 0.006
 
@@ -45,7 +44,7 @@ class Priors:
         if self.expected:
             own = min(own, ROOT_TAU * sqrt(self.variance) / (self.expected + COMMON_RADIUS))
         narrowing = max(span(Config.min_radius, Config.max_radius) / own, 1.0)
-        self.plenty = min(narrowing**STATED_POWER, MOST_PLENTY)
+        self.plenty = min(narrowing**2, MOST_PLENTY)
         self.stated = narrowing > 2
         self.sought = (self.expected or (self.smallest + self.largest) / 2) if self.stated else 0.0
 

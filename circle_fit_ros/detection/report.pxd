@@ -1,5 +1,6 @@
 cimport cython
 
+from circle_fit_ros.detection.priors cimport Priors
 from circle_fit_ros.detection.results cimport Detection
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.geometry.gaussian cimport Gaussian
@@ -18,8 +19,8 @@ cdef class Report:
         self, Segment segment, Gaussian belief, double probability, bint refined
     )
     @cython.locals(other=Detection, back=Py_ssize_t)
-    cdef void add(self, list circles, Detection circle) except *
-    @cython.locals(agree=bint, between=bint)
-    cdef void merge(self, Detection kept, Detection part) except *
+    cdef void add(self, list circles, Detection circle, Priors priors) except *
+    @cython.locals(agree=bint)
+    cdef void merge(self, Detection kept, Detection part, Priors priors) except *
 
 cdef bint overlap(Detection one, Detection other) noexcept

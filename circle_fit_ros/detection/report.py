@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from math import atan2, fmod, sqrt
     from math import inf as INFINITY
 
+    from circle_fit_ros.detection.priors import Priors
     from circle_fit_ros.detection.results import Detection
     from circle_fit_ros.detection.segments.samples import TURN
     from circle_fit_ros.detection.segments.segment import Segment
@@ -53,17 +54,17 @@ class Report:
             circle.var_half_width = edges * (self.first.x**2 + self.first.y**2) / 4
         return circle
 
-    def add(self, circles: list["Detection"], circle: "Detection") -> None:
+    def add(self, circles: list["Detection"], circle: "Detection", priors: "Priors") -> None:
         """Add a circle to a scan's list, as a new one or as more of an earlier one."""
         count = len(circles)
         for back in range(min(count, 2 * NEIGHBOURS)):
             other = circles[count - 1 - back if back < NEIGHBOURS else back - NEIGHBOURS]
             if overlap(other, circle):
-                self.merge(other, circle)
+                self.merge(other, circle, priors)
                 return
         circles.append(circle)
 
-    def merge(self, kept: "Detection", part: "Detection") -> None:
+    def merge(self, kept: "Detection", part: "Detection", priors: "Priors") -> None:
         """Join two views of one circle, as on either side of a thin pole in front of it."""
         first, second = self.first, self.second
         first.read(kept)
@@ -73,8 +74,7 @@ class Report:
         if agree and kept.refined:
             # The two share some errors, so neither counts in full.
             first.fuse(second, 0.5, 0.5)
-        between = (first.radius - kept.radius) * (first.radius - part.radius) <= 0
-        if agree and kept.refined and between and first.is_sound():
+        if agree and kept.refined and first.is_sound() and priors.admits(first.radius):
             first.write(kept)
         elif part.var_r * kept.probability < kept.var_r * part.probability:
             second.write(kept)

@@ -8,12 +8,13 @@ from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
 cdef Py_ssize_t FEWEST_SAMPLES
-cdef double HOPELESS, USEFUL_SHARE, USEFUL_ERROR
+cdef double HOPELESS, USEFUL_SHARE
 
 @cython.final
 cdef class Verdict:
     cdef readonly list round_models, rivals
     cdef readonly Model winner
+    cdef Fit arc
     cdef readonly Priors priors
     cdef readonly Gaussian circle
     cdef Gaussian second, belief
@@ -27,12 +28,11 @@ cdef class Verdict:
     @cython.locals(fewest=Py_ssize_t, bright=bint)
     cpdef int screen(self, Segment segment) noexcept
     cdef int filter(self, Segment segment) noexcept
-    @cython.locals(model=Model, pierced=bint, candidates=bint)
+    @cython.locals(model=Model, candidates=bint)
     cpdef void judge(self, Segment segment, SensorModel sensor) except *
     cdef void weigh_rival(self, Fit fit) noexcept
     cdef void weigh_round(self, Model model, Segment segment, SensorModel sensor) noexcept
     cdef void believe(self, Fit fit, Segment segment, SensorModel sensor) noexcept
     cdef void normalise(self) noexcept
-    cdef int explain(self, Segment segment, bint pierced) noexcept
-    cdef int describe_clutter(self, Segment segment, bint pierced) noexcept
+    cdef int explain(self, Segment segment) noexcept
     cpdef Gaussian refine(self, Segment segment, SensorModel sensor)

@@ -6,7 +6,7 @@ from circle_fit_ros.config import Config
 from circle_fit_ros.detection.models.catalogue import all_models
 
 if TYPE_CHECKING:
-    from math import erf, sqrt
+    from math import erf, fabs, sqrt
 
     from circle_fit_ros.detection import reasons
     from circle_fit_ros.detection.models.face import ADJOINING
@@ -22,14 +22,14 @@ else:
     from cython.cimports.circle_fit_ros.detection.models.face import ADJOINING
     from cython.cimports.circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND
     from cython.cimports.circle_fit_ros.detection.models.shared import add_shared_errors
-    from cython.cimports.libc.math import erf, sqrt
+    from cython.cimports.libc.math import erf, fabs, sqrt
 
 # A circle fits any three samples. It takes another, and an open end or one more, to test it.
 FEWEST_SAMPLES = 4
 # A round fit this much less likely than its rivals is not worth weighing.
 HOPELESS = 1e-4
-# A radius that is off by more than this share of it, and this much (m), misleads.
-USEFUL_SHARE, USEFUL_ERROR = 0.4, 0.04
+# A radius that is off by more than this share of it, or of 0.1 m if that is more, misleads.
+USEFUL_SHARE = 0.4
 
 
 class Verdict:
@@ -51,6 +51,7 @@ class Verdict:
         self.round_models = [model for model in models if model.fit.kind == ROUND]
         self.rivals = [model for model in models if model.fit.kind != ROUND]
         self.winner: Model | None = None
+        self.arc: Fit | None = None
         self.circle, self.second, self.belief = Gaussian(), Gaussian(), Gaussian()
         self.priors = Priors(config)
         self.min_range, self.max_range = config.min_range, config.max_range or float("inf")
@@ -91,11 +92,12 @@ class Verdict:
         """Compare the models on a measured segment."""
         self.probability = self.other_size = self.flat = self.corner = self.clutter = 0.0
         self.best = self.second_best = 0.0
-        self.winner, pierced, candidates = None, False, False
+        self.winner, self.arc, candidates = None, None, False
         for model in self.round_models:
             model.explain(segment, sensor, self.priors.largest)
-            pierced, candidates = pierced or model.fit.pierced, candidates or model.fit.evidence > 0
-        if not candidates and segment.profile.is_straight():
+            candidates = candidates or model.fit.evidence > 0
+            self.arc = model.fit if model.fit.is_arc else self.arc
+        if not candidates and segment.profile.is_explained(segment.profile.line_misfit):
             self.flat = 1  # most segments, so they are spared the comparison
         else:
             for model in self.rivals:
@@ -104,7 +106,7 @@ class Verdict:
             for model in self.round_models:
                 self.weigh_round(model, segment, sensor)
         self.normalise()
-        self.reason = self.explain(segment, pierced)
+        self.reason = self.explain(segment)
 
     def weigh_rival(self, fit: "Fit") -> None:
         if not fit.evidence > 0:
@@ -146,30 +148,33 @@ class Verdict:
         self.corner, self.clutter = self.corner / total, self.clutter / total
         round_, sized = self.probability / total, 1.0
         if self.winner is not None:
-            sigmas = max(USEFUL_SHARE * self.circle.radius, USEFUL_ERROR) / sqrt(self.circle.rr)
+            sigmas = USEFUL_SHARE * max(self.circle.radius, 0.1) / sqrt(self.circle.rr)
             sized = erf(sigmas / sqrt(2.0)) if sigmas < 5 else 1.0
         self.probability, self.unsized = round_ * sized, round_ * (1 - sized)
 
-    def explain(self, segment: "Segment", pierced: bool) -> int:
+    def explain(self, segment: "Segment") -> int:
+        """ACCEPTED, or the likeliest other kind, in the words that say most about the segment."""
         if self.probability >= self.min_probability and self.probability > 0:
             return reasons.ACCEPTED
-        top = max(self.unsized, self.other_size, self.flat, self.corner, self.clutter)
-        if top == self.clutter:
-            return self.describe_clutter(segment, pierced)
-        if top == self.flat:
-            return reasons.IS_FLAT
-        if top == self.corner:
-            return reasons.IS_CORNER
-        return reasons.WRONG_RADIUS if top == self.other_size else reasons.SHORT_ARC
-
-    def describe_clutter(self, segment: "Segment", pierced: bool) -> int:
-        if segment.profile.bend < -2 * sqrt(segment.profile.bend_variance):
-            return reasons.CONCAVE
-        if max(abs(segment.lower.step), abs(segment.upper.step)) < ADJOINING and not (
-            segment.lower.hidden or segment.upper.hidden
+        rival, profile = max(self.flat, self.corner, self.clutter), segment.profile
+        if max(self.other_size, self.unsized) > rival:
+            return reasons.WRONG_RADIUS if self.other_size > self.unsized else reasons.SHORT_ARC
+        if self.arc is not None and self.arc.pierced:
+            return reasons.SEEN_THROUGH
+        if (
+            self.arc is not None
+            and max(fabs(segment.lower.step), fabs(segment.upper.step)) < ADJOINING
         ):
             return reasons.BUMP
-        return reasons.SEEN_THROUGH if pierced else reasons.IRREGULAR
+        if (
+            profile.bend < 0
+            and not profile.is_explained(profile.line_misfit)
+            and profile.is_explained(profile.parabola_misfit)
+        ):
+            return reasons.CONCAVE
+        if rival == self.flat:
+            return reasons.IS_FLAT
+        return reasons.IS_CORNER if rival == self.corner else reasons.IRREGULAR
 
     def refine(self, segment: "Segment", sensor: "SensorModel") -> "Gaussian":
         """The winner's polished circle, with room in its covariance for the runner-up."""

@@ -36,11 +36,12 @@ def test_a_noise_free_scan_gives_exact_circles():
 
 
 def test_counts_noise_that_neighbouring_beams_share():
-    clean, detector, rng = scan_of(sensor=IDEAL), Detector(), np.random.default_rng(0)
+    dense = replace(IDEAL, beams=2160, angle_increment=np.radians(1 / 6))
+    clean, detector, rng = scan_of(sensor=dense), Detector(), np.random.default_rng(0)
     for _ in range(10):
-        shared = np.convolve(rng.normal(0, 0.01, 722), np.ones(3) / np.sqrt(3), "valid")
+        shared = np.convolve(rng.normal(0, 0.01, 2162), np.ones(3) / np.sqrt(3), "valid")
         detector.detect(with_ranges(clean, clean.ranges + shared))
-    # Beam-to-beam differences give only 5.8 mm.
+    # Beam-to-beam differences give only 4.5 mm.
     assert 0.009 < detector.noise_at(4) < 0.02
 
 

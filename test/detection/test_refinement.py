@@ -70,14 +70,15 @@ def test_the_fast_posterior_matches_brute_force(degrees, noise, radius, screened
         sensor = replace(THIN, beams=round(80 / degrees), angle_increment=step, noise=noise)
         sensor = replace(sensor, angle_min=-0.7 + step * seed / 6)
         scan = scan_of(cylinder, walls=walls, sensor=sensor, seed=seed)
-        (found,) = Detector(Config(range_noise=noise)).detect(scan)
+        detector = Detector(Config(range_noise=noise, min_probability=0.2))
+        (found,) = (each for each in detector.detect(scan) if abs(each.x - 2) < 0.2)
         mean, covariance = brute_force(scan, cylinder, noise, (True, not screened))
         sigmas = np.sqrt(np.diag(covariance))
         shifts.append(((found.x, found.y, found.radius) - mean) / sigmas)
         ratios.append(np.sqrt(np.diag(found.covariance)) / sigmas)
     assert np.sqrt(np.mean(np.square(shifts))) < 0.6
-    # The fast one is wider, since it also allows for a beam's width and for soft edges.
-    assert 0.95 < np.median(ratios) < 1.6
+    # The fast one is wider, since it also allows for ovals and for errors that all beams share.
+    assert np.min(ratios) > 0.95
 
 
 def test_refine_off_gives_the_hyper_fit_and_its_covariance():

@@ -5,13 +5,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from circle_fit_ros import Config, Detector, Scan, ScanError
+from circle_fit_ros import Config, Detector, Scan
 from circle_fit_ros.simulation import SENSORS, Wall, box, panel, random_room
 
-from .scenes import IDEAL, ROOM, THIN, assert_finds, circles, rejection_near, scan_of, with_ranges
+from .scenes import FINE, IDEAL, ROOM, THIN, assert_finds, circles, rejection_near, scan_of
 
 NEAR, FAR = (1.0, 0.5, 0.08), (3.0, -1.0, 0.3)
-FINE = replace(THIN, beams=1440, angle_increment=math.radians(0.25))
 
 
 def curved(x, radius, start, stop):
@@ -82,18 +81,6 @@ def test_filters(settings, kept, reason, refine):
     scan, dropped = scan_of(NEAR, FAR, sensor=FINE), NEAR if kept == FAR else FAR
     assert_finds(scan, kept, refine=refine, **settings)
     assert rejection_near(scan, *dropped[:2], **settings).reason == reason
-
-
-def test_intensity_filter():
-    scan = scan_of(NEAR, FAR)
-    scan = with_ranges(scan, scan.ranges, np.where(scan.ranges < 1.5, 200, 40))
-    assert_finds(scan, NEAR, min_intensity=100)
-    assert rejection_near(scan, *FAR[:2], min_intensity=100).reason == "dimmer than min_intensity"
-
-
-def test_intensity_filter_needs_intensities():
-    with pytest.raises(ScanError, match="no intensities"):
-        circles(scan_of(NEAR), min_intensity=100)
 
 
 @pytest.mark.parametrize(

@@ -6,51 +6,39 @@ if TYPE_CHECKING:
     from math import fabs, sqrt
 
     from circle_fit_ros.detection.models.arc import Arc
-    from circle_fit_ros.detection.models.edge import Edge
     from circle_fit_ros.detection.models.fit import ROUND, Fit, Model
-    from circle_fit_ros.detection.models.silhouette import (
-        Silhouette,
-        overhang,
-        piercing_odds,
-        tangent_range,
-    )
+    from circle_fit_ros.detection.models.sharp_edges import SharpEdges
+    from circle_fit_ros.detection.models.silhouette import Silhouette, piercing_odds
     from circle_fit_ros.detection.models.surface import (
+        OUT_OF_ROUND,
         TRUE_SHARE,
         rough_surface,
         roughness,
         true_surface,
         usual_relief,
     )
-    from circle_fit_ros.detection.segments.ends import MIXED, End
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.detection.sensor.model import SensorModel
     from circle_fit_ros.geometry.gaussian import Gaussian
     from circle_fit_ros.geometry.hyper import FITTED, HyperFit
 else:
     from cython.cimports.circle_fit_ros.detection.models.fit import ROUND, Model
-    from cython.cimports.circle_fit_ros.detection.models.silhouette import (
-        overhang,
-        piercing_odds,
-        tangent_range,
-    )
+    from cython.cimports.circle_fit_ros.detection.models.silhouette import piercing_odds
     from cython.cimports.circle_fit_ros.detection.models.surface import (
+        OUT_OF_ROUND,
         TRUE_SHARE,
         rough_surface,
         roughness,
         true_surface,
         usual_relief,
     )
-    from cython.cimports.circle_fit_ros.detection.segments.ends import MIXED
     from cython.cimports.circle_fit_ros.geometry.hyper import FITTED
     from cython.cimports.libc.math import fabs, sqrt
 
 # A step shorter than this many sigmas is the last.
 CONVERGED = 0.7
 MAX_STEPS = 5
-PREFER = 2.0
-OVAL_HIDDEN = 1.5
 CIRCLES = 1.0
-OVAL_EDGE, OVAL_ERROR = 0.052, 0.11
 
 
 class Circle(Model):
@@ -60,13 +48,13 @@ class Circle(Model):
     """
 
     def __init__(self) -> None:
-        self.fit, self.hyper, self.arc, self.edge = Fit(ROUND), HyperFit(), Arc(), Edge()
+        self.fit, self.hyper, self.arc, self.edges = Fit(ROUND), HyperFit(), Arc(), SharpEdges()
         self.near, self.smooth, self.rough = Gaussian(), Gaussian(), Gaussian()
         self.lower, self.upper = Silhouette(), Silhouette()
 
     def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
         fit, arc, profile = self.fit, self.arc, segment.profile
-        fit.evidence, fit.pierced = 0.0, False
+        fit.evidence, fit.is_arc = 0.0, False
         if not (could_be_round(segment, largest) and self.begin(segment, largest)):
             return
         ends = 0.0
@@ -80,24 +68,26 @@ class Circle(Model):
         self.true_evidence = TRUE_SHARE * true_surface(profile, arc.misfit) * ends
         self.lower_sharp, self.upper_sharp = self.lower.sharp, self.upper.sharp
 
-        relief = usual_relief(self.near.radius)
-        stretch = roughness(profile, arc.misfit, 3, relief)
-        ends = self.bound(
-            segment,
-            self.rough,
-            stretch,
-            sqrt((stretch - 1) * profile.unit + (OVAL_EDGE * self.near.radius) ** 2),
-        )
-        add_ovalness(self.rough, 1e9)
-        self.rough_evidence = (
-            (1 - TRUE_SHARE) * rough_surface(profile, arc.misfit, 3, relief) * ends
-        )
+        self.weigh_rough(segment)
         self.combine()
+
         odds = piercing_odds(segment, segment.lower, fit.circle)
         odds *= piercing_odds(segment, segment.upper, fit.circle)
         fit.evidence = CIRCLES * arc.volume * (self.true_evidence + self.rough_evidence) / odds
-        fits = arc.misfit < profile.line_misfit / 4
-        fit.pierced = fits and (odds > 1 or self.lower.overrun or self.upper.overrun)
+        fit.is_arc = profile.is_explained(arc.misfit) and not profile.is_explained(
+            profile.line_misfit
+        )
+        fit.pierced = odds > 1 or self.lower.overrun or self.upper.overrun
+
+    def weigh_rough(self, segment: "Segment") -> None:
+        """Set the posterior and evidence of a surface with relief, whose edges stray too."""
+        profile, misfit, radius = segment.profile, self.arc.misfit, self.near.radius
+        stretch = roughness(profile, misfit, 3, usual_relief(radius))
+        stray = sqrt((stretch - 1) * profile.unit + (OUT_OF_ROUND * radius / 2) ** 2)
+        ends = self.bound(segment, self.rough, stretch, stray)
+        add_ovalness(self.rough, 1e9)
+        shape = rough_surface(profile, misfit, 3, usual_relief(radius))
+        self.rough_evidence = (1 - TRUE_SHARE) * shape * ends
 
     def begin(self, segment: "Segment", largest: float) -> bool:
         """Start from the Hyper fit, or from the outline where noise has led Hyper astray."""
@@ -128,22 +118,23 @@ class Circle(Model):
         dx, dy, dr = goal.x - near.x, goal.y - near.y, goal.radius - near.radius
         # The linear model holds while the circle moves by a fraction of its size.
         share = min(1.0, 0.5 * near.radius / (max(fabs(dx), fabs(dy), fabs(dr)) + 1e-300))
-        near.x, near.y, near.radius = (
-            near.x + share * dx,
-            near.y + share * dy,
-            near.radius + share * dr,
-        )
+        near.x, near.y = near.x + share * dx, near.y + share * dy
+        near.radius += share * dr
         limit = CONVERGED * CONVERGED
         small = dr * dr < limit * goal.rr and dx * dx + dy * dy < limit * (goal.xx + goal.yy)
         return (share == 1 and small) or near.radius > 2 * largest
 
+    def is_true(self) -> bool:
+        """Whether to size it as a true surface. That is the sharper guess, so it wins near ties."""
+        return self.true_evidence > self.rough_evidence / 2
+
     def combine(self) -> None:
         """The likelier surface gives the circle, and the other widens its covariance."""
         circle, total = self.fit.circle, self.true_evidence + self.rough_evidence + 1e-300
-        if self.true_evidence >= self.rough_evidence / PREFER and self.true_evidence > 0:
+        if self.is_true():
             circle.assign(self.smooth)
             # An oval passes for a true circle while the difference is within the noise.
-            add_ovalness(circle, OVAL_HIDDEN * circle.rr)
+            add_ovalness(circle, 1.5 * circle.rr)
             circle.allow_for(self.rough, self.rough_evidence / total)
         else:
             circle.assign(self.rough)
@@ -151,48 +142,20 @@ class Circle(Model):
 
     def polish(self, segment: "Segment", sensor: "SensorModel") -> None:
         """Replace the linearised sharp ends of a true surface with their integrals."""
-        self.fit.swelling = self.fit.swelling_variance = 0
-        if not self.true_evidence >= self.rough_evidence / PREFER:
+        self.fit.swelling_variance = 0
+        if not self.is_true():
             return
-        lower = self.lower_sharp and self.edge.locate(segment.lower, self.smooth)
-        upper = self.upper_sharp and self.edge.locate(segment.upper, self.smooth)
-        if not (lower or upper):
-            return
-        smear = self.smear * self.near.radius
-        self.arc.fit(segment, segment.start + lower, segment.stop - upper, self.near, smear)
-        if self.lower_sharp:
-            self.compare_edge(segment.lower)
-        if self.upper_sharp:
-            self.compare_edge(segment.upper)
-        self.add_end(segment, segment.lower, lower, smear)
-        self.add_end(segment, segment.upper, upper, smear)
-        self.smooth.assign(self.arc.circle)
-        self.combine()
-
-    def compare_edge(self, end: "End") -> None:
-        """Add to the fit how far out this edge lies from where the inner ranges put it."""
-        fit, inner, distance = self.fit, self.arc.circle, tangent_range(end, self.near)
-        if end.kind == MIXED:
-            return
-        variance = inner.variance_along(end.outward_x, end.outward_y, 1)
-        # The ranges alone put an edge too far in, by about its variance over the radius.
-        edge = (overhang(end, inner) + variance / self.near.radius) / distance
-        swelling, variance = end.gap / 2 - edge, variance / distance**2 + end.edge_variance()
-        if fit.swelling_variance == 0:
-            fit.swelling, fit.swelling_variance = swelling, variance
-        else:
-            # The two edges share the error of the radius, so the second only steadies the first.
-            fit.swelling = (fit.swelling + swelling) / 2
-            fit.swelling_variance = (fit.swelling_variance + variance) / 3
-
-    def add_end(self, segment: "Segment", end: "End", integrated: bool, smear: float) -> None:
-        belief = self.arc.circle
-        deep = segment.samples.ranges[end.index] > tangent_range(end, self.near) + 2 * segment.noise
-        if integrated and not deep:
-            self.edge.locate(end, self.smooth)
-            self.edge.integrate(segment, end, belief, self.near, smear)
-        else:
-            self.lower.apply(segment, end, belief, self.near, 0)
+        edges = self.edges
+        if edges.polish(
+            segment,
+            self.smooth,
+            self.near,
+            self.smear * self.near.radius,
+            self.lower_sharp,
+            self.upper_sharp,
+        ):
+            self.fit.swelling, self.fit.swelling_variance = edges.swelling, edges.swelling_variance
+            self.combine()
 
 
 def add_ovalness(circle: "Gaussian", most: float) -> None:
@@ -202,7 +165,7 @@ def add_ovalness(circle: "Gaussian", most: float) -> None:
     """
     distance = sqrt(circle.x**2 + circle.y**2)
     x, y = circle.x / distance, circle.y / distance
-    variance = min((OVAL_ERROR * circle.radius) ** 2, most)
+    variance = min((OUT_OF_ROUND * circle.radius) ** 2, most)
     circle.accumulate(1.5 * x, 1.5 * y, 1, variance)
     circle.accumulate(x, y, 0, variance / 2)
     circle.accumulate(-y, x, 0, variance / 4)

@@ -3,7 +3,7 @@ from circle_fit_ros.detection.models.fit cimport Fit, Model
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
-cdef double CLUTTERS, CLUTTER_LENGTH, CLUTTER_BEND, CLUTTER_CONVEX, CLUTTER_RELIEF
+cdef double CLUTTERS, CLUTTER_BEND
 
 cdef class Clutter(Model):
     cdef Face face

@@ -8,20 +8,27 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from circle_fit_ros.detection.models.face import Face
     from circle_fit_ros.detection.models.fit import CLUTTER, Fit, Model
-    from circle_fit_ros.detection.models.surface import one_mode, rough_surface
+    from circle_fit_ros.detection.models.surface import (
+        FLAT_RELIEF,
+        one_mode,
+        rough_surface,
+        usual_relief,
+    )
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.detection.sensor.model import SensorModel
 else:
     from cython.cimports.circle_fit_ros.detection.models.fit import CLUTTER, Model
-    from cython.cimports.circle_fit_ros.detection.models.surface import one_mode, rough_surface
+    from cython.cimports.circle_fit_ros.detection.models.surface import (
+        FLAT_RELIEF,
+        one_mode,
+        rough_surface,
+        usual_relief,
+    )
 
-# How common clutter is beside circles, for each radian of direction, and its median length (m).
-CLUTTERS, CLUTTER_LENGTH = 2.7, 0.17
-# Its ends lie before or behind its middle by about this share of its half-width.
-CLUTTER_BEND = 0.51
-CLUTTER_CONVEX = 0.76
-# Its relief, as a share of its half-width.
-CLUTTER_RELIEF = 0.061
+# How common clutter is beside circles, for each radian of direction.
+CLUTTERS = 1.8
+# Its ends lie behind its middle by about this share of its half-width, give or take as much.
+CLUTTER_BEND = 0.27
 
 
 class Clutter(Model):
@@ -30,12 +37,14 @@ class Clutter(Model):
 
     def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
         face, profile, half_width = self.face, segment.profile, segment.half_width
-        face.cover(segment, CLUTTER_LENGTH)
+        face.cover(segment)
         # Depth across a slanting face shows as more depth along the beams.
         depth = face.secant * face.secant
         bend = CLUTTER_BEND * depth / half_width
-        shape = one_mode(profile.bend - bend * CLUTTER_CONVEX, profile.bend_variance, bend)
-        relief = CLUTTER_RELIEF * half_width * depth
-        shape *= rough_surface(profile, profile.parabola_misfit, 3, relief)
+        shape = one_mode(profile.bend - bend, profile.bend_variance, bend)
+        # Some of it is a made, smooth curve, such as a chair's back.
+        misfit, relief = profile.parabola_misfit, usual_relief(half_width) * depth
+        smooth = rough_surface(profile, misfit, 3, FLAT_RELIEF * relief / 2)
+        shape *= (smooth + rough_surface(profile, misfit, 3, 2 * relief)) / 2
         ends = face.end(segment, segment.lower) * face.end(segment, segment.upper)
         self.fit.evidence = CLUTTERS * face.volume() * shape * ends

@@ -6,7 +6,7 @@ from circle_fit_ros.detection.segments.profile cimport Profile
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
-cdef double CORNERS, SIDE_LENGTH, ODD_ANGLED
+cdef double CORNERS, ODD_ANGLED, SQUARENESS
 
 cdef class Corner(Model):
     cdef Face left, right

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from math import fabs, sqrt
+    from math import fabs, pi, sqrt
 
     from circle_fit_ros.detection.models.face import Face
     from circle_fit_ros.detection.models.fit import CORNER, Fit, Model
     from circle_fit_ros.detection.models.surface import (
+        FLAT_RELIEF,
         FLAT_TRUE_SHARE,
-        flat_relief,
         one_mode,
         rough_surface,
         true_surface,
+        usual_relief,
     )
     from circle_fit_ros.detection.segments.profile import Profile
     from circle_fit_ros.detection.segments.segment import Segment
@@ -23,21 +24,20 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.detection.models.fit import CORNER, Model
     from cython.cimports.circle_fit_ros.detection.models.surface import (
+        FLAT_RELIEF,
         FLAT_TRUE_SHARE,
-        flat_relief,
         one_mode,
         rough_surface,
         true_surface,
+        usual_relief,
     )
     from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
-    from cython.cimports.libc.math import fabs, sqrt
+    from cython.cimports.libc.math import fabs, pi, sqrt
 
 # How common corners are beside circles, for each radian of direction.
-CORNERS = 19.0
-# The median length of a side (m).
-SIDE_LENGTH = 0.13
-# The share of corners that are not right angles.
-ODD_ANGLED = 0.065
+CORNERS = 17.0
+# The share of corners that are not right angles, and how true the rest are (rad).
+ODD_ANGLED, SQUARENESS = 0.27, 0.05
 
 
 class Corner(Model):
@@ -59,20 +59,20 @@ class Corner(Model):
         self.fit_face(left, 0, vertex)
         self.fit_face(right, vertex, count)
         width = 2 * segment.half_width / count
-        left.place(segment, width * vertex, SIDE_LENGTH)
-        right.place(segment, width * (count - vertex), SIDE_LENGTH)
+        left.place(segment, width * vertex)
+        right.place(segment, width * (count - vertex))
 
         norm = 1 / (left.secant * right.secant)
         turn_cos, turn_sin = (
             (1 + left.slope * right.slope) * norm,
             (right.slope - left.slope) * norm,
         )
-        variance = left.direction_variance() + right.direction_variance() + 0.05**2
-        angle = ODD_ANGLED / 3.14
+        variance = left.direction_variance() + right.direction_variance() + SQUARENESS**2
+        angle = ODD_ANGLED / pi
         if turn_sin > 0:
             angle += (1 - ODD_ANGLED) * normal_density(turn_cos, variance)
         shape = (1 - FLAT_TRUE_SHARE) * rough_surface(
-            profile, misfit, 4, flat_relief(segment.half_width)
+            profile, misfit, 4, FLAT_RELIEF * usual_relief(segment.half_width)
         )
         shape += FLAT_TRUE_SHARE * true_surface(profile, misfit)
         ends = left.end(segment, segment.lower) * right.end(segment, segment.upper)

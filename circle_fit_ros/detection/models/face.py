@@ -15,14 +15,13 @@ else:
 
 # Things that are not round adjoin something this many times as often as they stand clear, where
 # to adjoin is to have the next return within about this distance (m).
-ADJOINING_ODDS, ADJOINING = 2.1, 0.061
+ADJOINING_ODDS, ADJOINING = 5.0, 0.023
+# The median length of a face (m). Many are far longer.
+FACE_LENGTH = 0.16
 
 
 class Face:
-    """A line of gradient `rise` through (across, height) of a profile; `slope` in the scan's plane.
-
-    Faces have a median length of `usual_length` (m), and many are far longer.
-    """
+    """A line of gradient `rise` through (across, height) of a profile; `slope` in the plane."""
 
     across: float
     height: float
@@ -31,20 +30,19 @@ class Face:
     rise_variance: float
     slope: float
     length: float
-    usual_length: float
 
-    def cover(self, segment: "Segment", usual_length: float) -> None:
+    def cover(self, segment: "Segment") -> None:
         """Become the line through a whole segment."""
         profile = segment.profile
         self.across, self.height, self.height_variance = profile.middle, profile.level, profile.unit
         self.rise, self.rise_variance = profile.slope, profile.slope_variance
-        self.place(segment, 2 * segment.half_width, usual_length)
+        self.place(segment, 2 * segment.half_width)
 
-    def place(self, segment: "Segment", width: float, usual_length: float) -> None:
+    def place(self, segment: "Segment", width: float) -> None:
         nearness = 1 - (self.height - self.rise * self.across) / segment.distance
         self.slope = self.rise / max(nearness, 0.1)
         self.secant = sqrt(1 + self.slope * self.slope)
-        self.length, self.usual_length = width * self.secant, usual_length
+        self.length = width * self.secant
 
     def height_at(self, across: float) -> float:
         return self.height + self.rise * (across - self.across)
@@ -58,12 +56,12 @@ class Face:
     def volume(self) -> float:
         """The posterior's volume in offset and direction, times the density of its length."""
         volume = ROOT_TAU**2 * sqrt(self.height_variance * self.direction_variance()) / self.secant
-        return volume * self.usual_length / (self.length + self.usual_length) ** 2
+        return volume * FACE_LENGTH / (self.length + FACE_LENGTH) ** 2
 
     def end(self, segment: "Segment", end: "End") -> float:
         """The range of lengths that one end allows (m): the face stops, is hidden, or goes on."""
         stops = end.openness * end.gap * segment.distance * self.secant
-        longer = self.length + self.usual_length
+        longer = self.length + FACE_LENGTH
         if end.kind == SILENT or end.kind == DIM or end.kind == BLOCKED:
             return stops + end.hidden * longer
         # An unrelated surface would put the next return anywhere within about a metre, and the

@@ -3,7 +3,7 @@ from circle_fit_ros.detection.models.fit cimport Fit, Model
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
-cdef double LINES, FACE_LENGTH, BOW
+cdef double LINES
 
 cdef class Line(Model):
     cdef Face face

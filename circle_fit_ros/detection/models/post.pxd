@@ -1,12 +1,12 @@
+cimport cython
+
 from circle_fit_ros.detection.models.fit cimport Fit, Model
 from circle_fit_ros.detection.segments.ends cimport End
-from circle_fit_ros.detection.segments.profile cimport Profile
+from circle_fit_ros.detection.segments.samples cimport Samples
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
-cdef double POSTS, LARGEST_POST, TUBES, LARGEST_TUBE, BULGE, BULGE_DOUBT
-cdef double DEPTH_ERROR, GLARE_TILT, NOTCH, TILT, POST_RELIEF, OUTLINE_ERROR
-cdef double HIDDEN_POSTS, STRIDE, UNSEEN
+cdef double UNSEEN, STRIDE, PAIR_ODDS
 
 cdef class Post(Model):
     cdef bint partly_hidden
@@ -15,8 +15,9 @@ cdef class Post(Model):
     cdef double face(
         self, Segment segment, SensorModel sensor, bint more_lower, bint more_upper
     ) noexcept
+    cdef void outline(self, Segment segment, double low, double high) noexcept
 
-cdef double cloth(Profile profile, double radius, double off_centre) noexcept
-cdef double glare(Profile profile, double radius) noexcept
-cdef double rarity(double oversize) noexcept
 cdef double stops(Segment segment, End end) noexcept
+cdef double goes_on(Segment segment, End end) noexcept
+@cython.locals(first=Py_ssize_t, index=Py_ssize_t)
+cdef bint is_slim(Samples samples, End end) noexcept

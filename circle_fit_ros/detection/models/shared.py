@@ -16,7 +16,6 @@ else:
 RANGE_OFFSET = 0.003
 # Bins in which the nearest of several rays wins widen a circle by about this share of a bin.
 BINNING = 0.27
-SWELL_SHARE = 0.5
 # A wide beam's faint rim answers from a reflector, and swells it by about this much (rad).
 REFLECTOR_SWELLING = 0.002
 
@@ -25,7 +24,7 @@ def add_shared_errors(circle: "Gaussian", segment: "Segment", sensor: "SensorMod
     distance, rays = sqrt(circle.x**2 + circle.y**2), sensor.rays
     x, y = circle.x / distance, circle.y / distance
     binning = BINNING * segment.samples.increment if rays.may_be_binned else 0.0
-    swelling = sensor.footprint.doubt**2 * SWELL_SHARE + binning * binning
+    swelling = sensor.footprint.doubt**2 + binning * binning
     swelling += REFLECTOR_SWELLING**2 if segment.bright else 0.0
     # A wider circle behind the same face has a farther centre.
     circle.accumulate(x, y, 1, swelling * distance * distance)

@@ -4,7 +4,7 @@ from circle_fit_ros.detection.segments.ends cimport End
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
-cdef double MISREAD_SHARE, FADED_SHARE, FADED, CONTACT_LENGTH, PIERCING_ODDS
+cdef double MISREAD_SHARE, FADED_SHARE, CONTACT_LENGTH, PIERCING_ODDS
 
 cdef double cover(Segment segment, End end, double tangent) noexcept
 cdef double overhang(End end, Gaussian circle) noexcept
@@ -12,7 +12,7 @@ cdef double tangent_range(End end, Gaussian circle) noexcept
 
 @cython.final
 cdef class Silhouette:
-    cdef bint seen, sharp, overrun
+    cdef bint sharp, overrun
 
     cdef double apply(
         self, Segment segment, End end, Gaussian belief, Gaussian near, double relief

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from math import fabs, sqrt
 
+    from circle_fit_ros.detection.models.surface import OUT_OF_ROUND
     from circle_fit_ros.detection.segments.ends import BLOCKED, DIM, SILENT, End
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.geometry.gaussian import Gaussian, normal_density
     from circle_fit_ros.geometry.rays import passes_through
 else:
+    from cython.cimports.circle_fit_ros.detection.models.surface import OUT_OF_ROUND
     from cython.cimports.circle_fit_ros.detection.segments.ends import BLOCKED, DIM, SILENT
     from cython.cimports.circle_fit_ros.geometry.gaussian import normal_density
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
@@ -17,11 +19,10 @@ else:
 
 # The share of edges that are misread by a beam or so, through a dropout or a mixed return.
 MISREAD_SHARE = 0.04
-# The share of edges before no return whose grazing beams were lost, and about how much of the
-# radius went with them.
-FADED_SHARE, FADED = 0.084, 0.083
+# The share of edges before no return whose grazing beams were lost.
+FADED_SHARE = 0.18
 # A round thing that runs into another does so anywhere along about this length (m).
-CONTACT_LENGTH = 0.26
+CONTACT_LENGTH = 0.4
 # The odds against a solid circle from each beam that passes through it.
 PIERCING_ODDS = 20.0
 
@@ -45,9 +46,8 @@ def tangent_range(end: "End", circle: "Gaussian") -> float:
 
 
 class Silhouette:
-    """After `apply`: if the edge was `seen` at the end, and if it was `sharp` there."""
+    """After `apply`: whether the edge was `sharp` at the end, or the circle `overrun` it."""
 
-    seen: bool
     sharp: bool
     overrun: bool
 
@@ -56,7 +56,7 @@ class Silhouette:
     ) -> float:
         """Update a belief that is `near` a circle with one end, and return the end's evidence."""
         distance = tangent_range(end, near)
-        self.seen = self.sharp = self.overrun = False
+        self.sharp = self.overrun = False
         covered = cover(segment, end, distance)
         if covered > 0:
             return covered
@@ -65,13 +65,14 @@ class Silhouette:
         variance = belief.variance_along(end.outward_x, end.outward_y, 1)
         variance += end.edge_variance() * distance * distance + relief * relief
         fades = end.kind == SILENT or end.kind == DIM
-        share, lost = FADED_SHARE if fades else MISREAD_SHARE, FADED * near.radius if fades else 0.0
+        share = FADED_SHARE if fades else MISREAD_SHARE
+        lost = OUT_OF_ROUND * near.radius if fades else 0.0
         blurred_variance = variance + (gap + lost) ** 2
         sharp = end.openness * gap * (1 - share) * normal_density(surprise, variance)
         blurred = end.openness * gap * share * normal_density(surprise + lost, blurred_variance)
         hidden = end.hidden if surprise < 0 else 0.0
         if hidden <= sharp + blurred:
-            self.seen, self.sharp = True, sharp > blurred
+            self.sharp = sharp > blurred
             self.overrun = surprise < -3 * sqrt(blurred_variance)
             if self.sharp:
                 belief.observe(end.outward_x, end.outward_y, 1, surprise, variance)

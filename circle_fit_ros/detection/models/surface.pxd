@@ -2,10 +2,9 @@ cimport cython
 
 from circle_fit_ros.detection.segments.profile cimport Profile
 
-cdef double TRUE_SHARE, RELIEF, RELIEF_SHARE, FLAT_TRUE_SHARE, FLAT_RELIEF, FLAT_RELIEF_PART
+cdef double TRUE_SHARE, FLAT_TRUE_SHARE, RELIEF, RELIEF_SHARE, FLAT_RELIEF, OUT_OF_ROUND
 
 cdef double usual_relief(double half_width) noexcept
-cdef double flat_relief(double half_width) noexcept
 cdef double true_surface(Profile profile, double misfit) noexcept
 @cython.locals(modes=Py_ssize_t, pair=Py_ssize_t, likelihood=double)
 cdef double rough_surface(Profile profile, double misfit, int parameters, double relief) noexcept

@@ -14,21 +14,18 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.libc.math import exp, sqrt
 
-# The share of surfaces that are true to their shape.
-TRUE_SHARE = 0.43
-# The usual relief of the others: this much (m), and this share of their half-width.
-RELIEF, RELIEF_SHARE = 0.0022, 0.034
+# The share of round and rough things, and of flat ones, whose surface is true to its shape.
+TRUE_SHARE, FLAT_TRUE_SHARE = 0.42, 0.43
+# The usual relief of the rest: this much (m), and this share of their half-width.
+RELIEF, RELIEF_SHARE = 0.0012, 0.028
+# A made, flat face has this share of that relief.
+FLAT_RELIEF = 0.38
+# A trunk's or a leg's width and curvature differ from its mean radius by about this share.
+OUT_OF_ROUND = 0.11
 
 
 def usual_relief(half_width: float) -> float:
     return RELIEF + RELIEF_SHARE * half_width
-
-
-FLAT_TRUE_SHARE, FLAT_RELIEF, FLAT_RELIEF_PART = 0.71, 0.00036, 0.015
-
-
-def flat_relief(half_width: float) -> float:
-    return FLAT_RELIEF + FLAT_RELIEF_PART * half_width
 
 
 def true_surface(profile: "Profile", misfit: float) -> float:

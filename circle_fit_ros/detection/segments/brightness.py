@@ -16,7 +16,8 @@ else:
 
 # A reflector is at least this many times as bright as the scan's usual return.
 CONTRAST = 3.0
-# At a reflector's true edge, this share is left of what its peak has over the usual return.
+# At a reflector's true edge, this share is left of what its peak has over the usual return,
+# and a rim that keeps to the round face may fade to this share.
 EDGE_LEVEL, RIM_LEVEL = 0.35, 0.2
 # Light scattered in the sensor gives dim returns up to this far beside a reflector (rad).
 WIDEST_HALO = 0.1
@@ -51,12 +52,13 @@ class Brightness:
         stride, count, total = self.samples.count // 48 + 1, 1e-9, 0.0
         for step in range(self.samples.count // stride):
             value = self.at(step * stride)
-            if value <= limit and isfinite(value):
+            if value <= limit:
                 count, total = count + 1, total + value
         return total / count
 
     def at(self, index: int) -> float:
-        return float(self.intensities[self.samples.beam[index]]) if self.known else 0.0
+        value: float = self.intensities[self.samples.beam[index]] if self.known else 0.0
+        return value if isfinite(value) else 0.0
 
     def peak(self, start: int, stop: int) -> float:
         peak = 0.0
@@ -66,11 +68,32 @@ class Brightness:
                     peak = self.at(i)
         return peak
 
-    def find_reflector(self, first: int, last: int) -> bool:
-        """Set `start` and `stop` to the next bright thing in a run that has a halo or a trail.
+    def is_reflector(self, start: int, stop: int) -> bool:
+        """Whether these samples are bright in their middle, and those well beside them are not.
 
-        Where the usual intensity is 0 the sensor only flags reflectors, and not all their beams.
+        Intensities that are mirrored against the ranges seldom fall so.
         """
+        quarter = (stop - start) // 4
+        if not self.peak(start + quarter, stop - quarter) > self.level:
+            return False
+        before, after = start - 2 - quarter, stop + 1 + quarter
+        return not (self.glows(start, before) or self.glows(stop - 1, after))
+
+    def glows(self, end: int, beside: int) -> bool:
+        """Whether the brightness runs on, unbroken, from one sample to another."""
+        if (
+            not 0 <= beside < self.samples.count
+            or fabs(self.samples.bearings[beside] - self.samples.bearings[end])
+            > 2 * abs(beside - end) * self.samples.spacing
+        ):
+            return False
+        for i in range(min(end, beside), max(end, beside) + 1):
+            if not self.at(i) > self.level:
+                return False
+        return True
+
+    def find_reflector(self, first: int, last: int) -> bool:
+        """Set `start` and `stop` to the next bright thing in a run that has a halo or a trail."""
         if not (self.known and self.usual > 0):
             return False
         index = first
@@ -96,6 +119,9 @@ class Brightness:
 
     def stands_out(self, low: int, high: int, first: int, last: int) -> bool:
         """Whether bright samples are an object, and not a glint or a patch on a larger one."""
+        # A return of no intensity is from a sensor that only flags reflectors, and not all beams.
+        if self.at(max(low - 1, first)) == 0 or self.at(min(high + 1, last)) == 0:
+            return False
         count, width = high - low + 1, self.samples.apart(low, high)
         below, above = self.halo(low, first, -1, width), self.halo(high, last, 1, width)
         widest = WIDEST_HALO / self.samples.spacing
@@ -127,7 +153,9 @@ class Brightness:
         """How many samples beside a bright one keep to its range, within the object's radius."""
         samples, count = self.samples, 0
         while index + side * count != limit and count * self.samples.spacing <= WIDEST_HALO:
-            if fabs(samples.ranges[index + side * (count + 1)] - samples.ranges[index]) > width / 2:
+            if fabs(samples.ranges[index + side * (count + 1)] - samples.ranges[index]) > max(
+                width / 2, 0.04
+            ):
                 break
             count += 1
         return count

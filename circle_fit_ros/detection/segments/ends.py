@@ -17,13 +17,12 @@ else:
 BLOCKED, BEHIND, MIXED, SILENT, DIM, TOUCHING = 0, 1, 2, 3, 4, 5
 END_NAMES = ("blocked", "passed behind", "mixed return", "no return", "dim", "touching")
 
-# An edge strays from where the beams put it by this share of the beam's width.
-EDGE_SOFTNESS = 0.1
 # The chance of no return beside an object, beyond the scan's own share of silent beams.
-LOST_AT_EDGE = 0.14
-RANGE_CUT = 0.2
+LOST_AT_EDGE = 0.057
+# The chance that a surface at the limit of range falls silent between two beams.
+RANGE_CUT = 0.039
 # How many masked sectors begin in a radian.
-MASK_EDGES = 0.31
+MASK_EDGES = 0.58
 
 
 class End:
@@ -63,7 +62,6 @@ class End:
         if self.kind == SILENT or self.kind == DIM:
             self.gap, self.beyond = samples.spacing, 1e9
             self.hidden = MASK_EDGES * self.gap
-            # A surface that crosses the limit of range falls silent there.
             if here + 3 * noise + 2 * here * self.gap > samples.scan.limit:
                 self.hidden = RANGE_CUT
             if self.kind == SILENT:
@@ -75,7 +73,7 @@ class End:
             self.beyond = samples.ranges[self.neighbour]
         self.step = self.beyond - here
         self.reach = self.gap / 2 - footprint.swelling
-        self.softness = sqrt((EDGE_SOFTNESS * footprint.width) ** 2 + sensor.rays.jitter**2)
+        self.softness = sqrt(footprint.softness**2 + sensor.rays.jitter**2)
         if self.kind == BEHIND:
             reach = mixed_reach(samples, index, side, sensor.noise.at(self.beyond), footprint.width)
             if reach > 0:

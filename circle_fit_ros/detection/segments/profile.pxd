@@ -28,7 +28,7 @@ cdef class Profile:
     cdef void measure(
         self, Samples samples, Py_ssize_t start, Py_ssize_t stop, double distance
     ) noexcept
-    cdef bint is_straight(self) noexcept
+    cdef bint is_explained(self, double misfit) noexcept
     cdef inline double depth(self, Samples samples, Py_ssize_t index) noexcept
     cdef inline double aside(self, Samples samples, Py_ssize_t index) noexcept
     @cython.locals(degree=Py_ssize_t, shift_before=double, scale_before=double)

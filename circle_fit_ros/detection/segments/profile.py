@@ -96,9 +96,9 @@ class Profile:
         self.products[:] = [p0, p1, p2, p3, p4]
         self.find_modes(stop - start, squares)
 
-    def is_straight(self) -> bool:
-        """Whether a line explains the face about as well as noise allows."""
-        return self.line_misfit - self.fine < 4 * self.modes
+    def is_explained(self, misfit: float) -> bool:
+        """Whether a shape with this misfit explains the face about as well as noise allows."""
+        return misfit - self.fine < 4 * self.modes
 
     def depth(self, samples: "Samples", index: int) -> float:
         """How far a sample lies along the line of sight, as a share of the segment's distance."""

@@ -88,7 +88,9 @@ class Segment:
 
     def light(self, brightness: "Brightness") -> None:
         self.intensity = brightness.peak(self.start, self.stop)
-        self.bright = self.intensity > brightness.level
+        self.bright = self.intensity > brightness.level and brightness.is_reflector(
+            self.start, self.stop
+        )
 
     def measure(self, sensor: "SensorModel") -> None:
         """Work out the errors and the profile, for a segment that is worth judging."""

@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double FAMILIAR_ODDS, REMEMBERED
+cdef double FAMILIAR_ODDS, NEW_SITE, REMEMBERED
 
 @cython.final
 cdef class FamiliarSizes:

@@ -10,7 +10,10 @@ else:
     from cython.cimports.circle_fit_ros.detection.sensor.footprint import SIZES, size_class
 
 # Where every scan shows clear circles of one size, another is up to this many times likelier.
-FAMILIAR_ODDS = 12.0
+FAMILIAR_ODDS = 9.9
+# A new site is given the benefit of the doubt: this many clear circles a scan, for each metre of
+# radius. That fades as scans come in.
+NEW_SITE = 6.0
 # The number of scans remembered.
 REMEMBERED = 16.0
 
@@ -19,7 +22,8 @@ class FamiliarSizes:
     """`rates` counts clear circles a scan, by size. It informs the verdict, never an estimate."""
 
     def __init__(self) -> None:
-        self.rates, self.noted = np.zeros((2, SIZES))
+        self.rates = NEW_SITE * np.diff(0.01 * 2 ** (np.arange(SIZES + 1) / 8))
+        self.noted = np.zeros(SIZES)
         self.scans = 0.0
 
     def note(self, radius: float) -> None:

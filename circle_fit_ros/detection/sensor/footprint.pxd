@@ -7,7 +7,7 @@ cdef Py_ssize_t size_class(double radius) noexcept
 
 @cython.final
 cdef class Footprint:
-    cdef readonly double swelling, doubt, width
+    cdef readonly double swelling, doubt, width, softness
     cdef double[::1] means, weights, ovalness
     cdef double edges, mixed
     cdef bint noted
@@ -15,5 +15,5 @@ cdef class Footprint:
     cdef void forget(self) noexcept
     cpdef void note(self, double radius, double distance, double swelling, double variance) noexcept
     cpdef void note_edge(self, bint mixed) noexcept
-    @cython.locals(total=double, moment=double)
+    @cython.locals(total=double, moment=double, classes=double)
     cpdef void update(self, double increment) noexcept

@@ -1,8 +1,9 @@
 """How the sensor sees an edge, learnt from the circles that it finds.
 
-A circle's inner ranges say where its edge is without the silhouette's help. What the silhouette
-adds to that is the beam's doing, or else the object's, if it is oval. So all circles of one size
-count as a single object, however long they are in view, and it takes many sizes to teach.
+Mixed returns show the beam's width, and so about how far it swells an outline. Circles refine
+that: their inner ranges say where the edge is, and what the silhouette adds is the beam's doing,
+or else the object's, if it is oval. So all circles of one size count as a single object, however
+long they are in view, and it takes many sizes to teach.
 """
 
 from typing import TYPE_CHECKING
@@ -35,7 +36,7 @@ def size_class(radius: float) -> int:
 class Footprint:
     """An outline seems `swelling` too wide on each side, within `doubt`; a beam has `width`.
 
-    All are in radians.
+    An edge strays by `softness`. All are in radians.
     """
 
     swelling: float
@@ -70,13 +71,15 @@ class Footprint:
             return
         width = (self.mixed * increment / MIXING + 20 * USUAL_BEAM) / (self.edges + 20)
         self.width = min(width, WIDEST_BEAM)
-        total = 1 / SWELLING_DOUBT**2
-        moment = total * SWELLING_SHARE * self.width
+        self.softness = SWELLING_SHARE * self.width / 2
+        total = moment = classes = 0.0
         for size in range(SIZES):
             if self.weights[size] > 0:
                 # A still sensor's beams meet the same spots, so that error never averages out.
                 variance = 1 / self.weights[size] + self.ovalness[size] ** 2 + increment**2 / 96
-                # Student's weight: a size that disagrees with the rest is probably not round.
-                weight = 1.25 / (variance + (self.means[size] - self.swelling) ** 2 / 4)
-                total, moment = total + weight, moment + weight * self.means[size]
+                total, moment = total + 1 / variance, moment + self.means[size] / variance
+                classes += 1
+        # One object's radius scatters over up to three classes, so those teach nothing.
+        share, usual = max(1 - 3 / max(classes, 1.0), 0.0), 1 / SWELLING_DOUBT**2
+        total, moment = share * total + usual, share * moment + usual * SWELLING_SHARE * self.width
         self.swelling, self.doubt, self.noted = moment / total, 1 / sqrt(total), False

@@ -35,7 +35,6 @@ class SensorModel:
         """
         rays, noise, increment = self.rays, self.noise, fabs(scan.angle_increment)
         if not 0.7 * self.increment < increment < 1.4 * self.increment:
-            self.footprint.forget()
             self.start_over()
         self.increment, self.scans = increment, self.scans + 1
         if self.scans % INTERVAL and (noise.is_settled() or self.scans > INTERVAL // 4):
@@ -54,6 +53,7 @@ class SensorModel:
         self.scans = 0
         self.rays.forget()
         self.noise.forget()
+        self.footprint.forget()
 
     def learn(self) -> None:
         """Take in the circles noted during the last scan."""

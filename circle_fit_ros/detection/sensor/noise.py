@@ -23,7 +23,7 @@ MEMORY = 1500.0
 BAND_TRUST = 60.0
 # Beams nearer together than about this share their errors, through optics, filters or a depth
 # camera's steps. Windows skip samples to see those too (rad).
-SHARED_ANGLE = 0.009
+SHARED_ANGLE = 0.0135
 # Table sizes. Bands of range are half an octave wide from 0.25 m, histogram levels a third of an
 # octave from 40 µm, and the lookup table has eight steps a metre.
 BANDS, LEVELS, STEPS = 14, 42, 256
