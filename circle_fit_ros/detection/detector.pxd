@@ -35,6 +35,7 @@ cdef class Detector:
     cpdef Segment select(self, Py_ssize_t span)
     cdef Detection best_circle(self, Verdict verdict, bint refine)
     cdef void note(self, Detection circle) noexcept
+    cdef void note_square(self) noexcept
     cpdef Detection reconsider(self, Py_ssize_t span, Verdict verdict, bint refine)
     cpdef list doubtful(self)
     @cython.locals(other=Detection)

@@ -30,7 +30,7 @@ else:
     from cython.cimports.circle_fit_ros.detection.segments.ends import MIXED
 
 # Only a circle with these odds, and this many samples, teaches the sensor model.
-CLEAR_ODDS, CLEAR_SAMPLES = 9.2, 6
+CLEAR_ODDS, CLEAR_SAMPLES = 8.1, 6
 # A circle less probable than this is not even doubtful.
 LEAST_PROBABILITY = 0.02
 
@@ -89,13 +89,14 @@ class Detector:
         if reason != reasons.ACCEPTED:
             return reason
         segment = self.select(span)
-        reason = verdict.screen(segment)
+        reason = verdict.screen(segment, self.sensor)
         if reason != reasons.ACCEPTED:
             return reason
         segment.measure(self.sensor)
         verdict.judge(segment, self.sensor)
         self.probabilities[span] = verdict.probability
         if verdict.reason != reasons.ACCEPTED:
+            self.note_square()
             return verdict.reason
         circle = self.best_circle(verdict, self.refine)
         if circle is None:
@@ -138,16 +139,21 @@ class Detector:
         favour = self.sensor.sizes.favour(circle.radius)
         if circle.probability < CLEAR_ODDS * favour * (1 - circle.probability):
             return
-        self.sensor.sizes.note(circle.radius)
+        self.sensor.sizes.note(circle.radius, False)
         if segment.lower.could_mix():
-            self.sensor.footprint.note_edge(segment.lower.kind == MIXED)
+            self.sensor.footprint.note_edge(circle.radius, segment.lower.kind == MIXED)
         if segment.upper.could_mix():
-            self.sensor.footprint.note_edge(segment.upper.kind == MIXED)
+            self.sensor.footprint.note_edge(circle.radius, segment.upper.kind == MIXED)
         fit = winner.fit
         if self.refine and fit.swelling_variance > 0 and not segment.bright:
             self.sensor.footprint.note(
                 circle.radius, segment.distance, fit.swelling, fit.swelling_variance
             )
+
+    def note_square(self) -> None:
+        segment, corner = self.segment, self.verdict.corner
+        if segment.open_ends() == 2 and corner > CLEAR_ODDS / 2 * (1 - corner):
+            self.sensor.sizes.note(segment.half_width, True)
 
     def reconsider(self, span: int, verdict: "Verdict", refine: bool) -> "Detection | None":
         """The best circle of a span that was not reported, whatever stood against it."""

@@ -14,7 +14,7 @@ cdef double HOPELESS, USEFUL_SHARE
 cdef class Verdict:
     cdef readonly list round_models, rivals
     cdef readonly Model winner
-    cdef Fit arc
+    cdef bint pierced
     cdef readonly Priors priors
     cdef readonly Gaussian circle
     cdef Gaussian second, belief
@@ -26,7 +26,7 @@ cdef class Verdict:
         self, Samples samples, Py_ssize_t start, Py_ssize_t stop, bint known
     ) noexcept
     @cython.locals(fewest=Py_ssize_t, bright=bint)
-    cpdef int screen(self, Segment segment) noexcept
+    cpdef int screen(self, Segment segment, SensorModel sensor) noexcept
     cdef int filter(self, Segment segment) noexcept
     @cython.locals(model=Model, candidates=bint)
     cpdef void judge(self, Segment segment, SensorModel sensor) except *
@@ -34,5 +34,6 @@ cdef class Verdict:
     cdef void weigh_round(self, Model model, Segment segment, SensorModel sensor) noexcept
     cdef void believe(self, Fit fit, Segment segment, SensorModel sensor) noexcept
     cdef void normalise(self) noexcept
+    @cython.locals(curved=bint)
     cdef int explain(self, Segment segment) noexcept
     cpdef Gaussian refine(self, Segment segment, SensorModel sensor)

@@ -6,10 +6,9 @@ from circle_fit_ros.config import Config
 from circle_fit_ros.detection.models.catalogue import all_models
 
 if TYPE_CHECKING:
-    from math import erf, fabs, sqrt
+    from math import erf, sqrt
 
     from circle_fit_ros.detection import reasons
-    from circle_fit_ros.detection.models.face import ADJOINING
     from circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND, Fit, Model
     from circle_fit_ros.detection.models.shared import add_shared_errors
     from circle_fit_ros.detection.priors import Priors
@@ -19,15 +18,14 @@ if TYPE_CHECKING:
     from circle_fit_ros.geometry.gaussian import Gaussian
 else:
     from cython.cimports.circle_fit_ros.detection import reasons
-    from cython.cimports.circle_fit_ros.detection.models.face import ADJOINING
     from cython.cimports.circle_fit_ros.detection.models.fit import CORNER, FLAT, ROUND
     from cython.cimports.circle_fit_ros.detection.models.shared import add_shared_errors
-    from cython.cimports.libc.math import erf, fabs, sqrt
+    from cython.cimports.libc.math import erf, sqrt
 
 # A circle fits any three samples. It takes another, and an open end or one more, to test it.
 FEWEST_SAMPLES = 4
 # A round fit this much less likely than its rivals is not worth weighing.
-HOPELESS = 1e-4
+HOPELESS = 1e-3
 # A radius that is off by more than this share of it, or of 0.1 m if that is more, misleads.
 USEFUL_SHARE = 0.4
 
@@ -51,7 +49,6 @@ class Verdict:
         self.round_models = [model for model in models if model.fit.kind == ROUND]
         self.rivals = [model for model in models if model.fit.kind != ROUND]
         self.winner: Model | None = None
-        self.arc: Fit | None = None
         self.circle, self.second, self.belief = Gaussian(), Gaussian(), Gaussian()
         self.priors = Priors(config)
         self.min_range, self.max_range = config.min_range, config.max_range or float("inf")
@@ -67,7 +64,7 @@ class Verdict:
             return reasons.TOO_WIDE
         return reasons.ACCEPTED
 
-    def screen(self, segment: "Segment") -> int:
+    def screen(self, segment: "Segment", sensor: "SensorModel") -> int:
         """The reason not to compare models on a segment, or ACCEPTED."""
         fewest = FEWEST_SAMPLES if segment.open_ends() else FEWEST_SAMPLES + 1
         # A thing that stands clear needs fewer beams if it is a reflector, or its size is known.
@@ -78,7 +75,11 @@ class Verdict:
             return reasons.FEW_BEAMS
         if segment.samples.apart(segment.start, segment.stop - 1) > 2.2 * self.priors.largest + 0.1:
             return reasons.TOO_WIDE
-        return self.filter(segment)
+        reason = self.filter(segment)
+        # Most samples lie on walls, which bulge far less than the largest circle would.
+        if reason == reasons.ACCEPTED and segment.is_flatter_than(2 * self.priors.largest, sensor):
+            return reasons.IS_FLAT
+        return reason
 
     def filter(self, segment: "Segment") -> int:
         """The user's own reason not to want a segment, or ACCEPTED."""
@@ -92,11 +93,11 @@ class Verdict:
         """Compare the models on a measured segment."""
         self.probability = self.other_size = self.flat = self.corner = self.clutter = 0.0
         self.best = self.second_best = 0.0
-        self.winner, self.arc, candidates = None, None, False
+        self.winner, self.pierced, candidates = None, False, False
         for model in self.round_models:
             model.explain(segment, sensor, self.priors.largest)
             candidates = candidates or model.fit.evidence > 0
-            self.arc = model.fit if model.fit.is_arc else self.arc
+            self.pierced = self.pierced or model.fit.pierced
         if not candidates and segment.profile.is_explained(segment.profile.line_misfit):
             self.flat = 1  # most segments, so they are spared the comparison
         else:
@@ -159,18 +160,12 @@ class Verdict:
         rival, profile = max(self.flat, self.corner, self.clutter), segment.profile
         if max(self.other_size, self.unsized) > rival:
             return reasons.WRONG_RADIUS if self.other_size > self.unsized else reasons.SHORT_ARC
-        if self.arc is not None and self.arc.pierced:
+        if self.pierced:
             return reasons.SEEN_THROUGH
-        if (
-            self.arc is not None
-            and max(fabs(segment.lower.step), fabs(segment.upper.step)) < ADJOINING
-        ):
+        curved = not profile.is_explained(profile.line_misfit)
+        if curved and profile.bend > 0 and segment.is_embedded():
             return reasons.BUMP
-        if (
-            profile.bend < 0
-            and not profile.is_explained(profile.line_misfit)
-            and profile.is_explained(profile.parabola_misfit)
-        ):
+        if curved and profile.bend < 0 and profile.is_explained(profile.parabola_misfit):
             return reasons.CONCAVE
         if rival == self.flat:
             return reasons.IS_FLAT

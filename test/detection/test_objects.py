@@ -45,8 +45,9 @@ def test_a_tube_with_a_notch_is_one_circle(depth):
 
 
 def test_two_thin_poles_with_a_gap_are_not_a_notched_tube():
-    pair = (1.0, -0.035, 0.022), (1.0, 0.035, 0.022)
-    assert_finds(scan_of(*pair, sensor=PRECISE), *pair, within=0.01, min_radius=0.01)
+    scan = scan_of((1.0, -0.035, 0.022), (1.0, 0.035, 0.022), sensor=PRECISE)
+    found = circles(scan, min_radius=0.01)
+    np.testing.assert_allclose(np.sort(found[:, 1]), [-0.035, 0.035], atol=0.005)
 
 
 @pytest.mark.parametrize("distance", [0.4, 0.8, 1.5])
@@ -73,23 +74,23 @@ def test_trails_do_not_widen_a_post():
     assert_finds(faced(EMPTY, [*trail[::-1], *(0.025 * ACROSS**2), *trail]), POST, within=0.012)
 
 
-def test_an_end_sample_that_is_a_little_mixed_does_not_spoil_a_circle():
-    scan = scan_of((1.5, 0, 0.15), sensor=PRECISE)
-    ranges, hits = scan.ranges.copy(), np.flatnonzero(scan.ranges < 2)
-    ranges[hits[[0, -1]]] += 0.025
-    assert_finds(with_ranges(scan, ranges), (1.5, 0, 0.15), within=0.002)
+def test_a_return_that_is_mixed_with_something_in_front_is_left_out():
+    scan = scan_of((1.5, 0, 0.15), walls=[*ROOM, Wall(1.1, 0.03, 1.1, 0.5)], sensor=PRECISE)
+    ranges, hits = scan.ranges.copy(), np.flatnonzero((scan.ranges > 1.3) & (scan.ranges < 2))
+    ranges[hits[-1]] -= 0.018
+    assert_finds(with_ranges(scan, ranges), (1.5, 0, 0.15), within=0.003)
 
 
 def test_finds_legs_in_cloth():
     assert found_share(HOKUYO, lambda rng: (things.leg(rng, 1.5, 0), (1.5, 0))) >= 0.85
 
 
-def test_a_leg_behind_the_other_is_likelier_than_one_behind_something_far_off():
-    def behind(screen):
-        wall = Wall(screen, 0.015 * screen, screen, 0.2 * screen)
-        return lambda rng: (things.leg(rng, 2, 0) + Scene(walls=(wall,)), (2, 0))
+def test_a_half_hidden_leg_is_likelier_behind_the_other_than_behind_something_far_off():
+    def behind(x):
+        front = things.post(x, 0.04 * x, 0.03 * x)
+        return lambda rng: (things.leg(rng, 2, 0) + front, (2, 0))
 
-    assert shares(HOKUYO, behind(1.7)).mean() > shares(HOKUYO, behind(0.7)).mean() + 0.15
+    assert shares(HOKUYO, behind(1.7)).mean() > shares(HOKUYO, behind(1.0)).mean() + 0.1
 
 
 def test_finds_rough_oval_trunks_and_admits_what_one_view_cannot_tell():

@@ -21,10 +21,10 @@ EMPTY = scan_of(sensor=PRECISE)
 ACROSS = np.linspace(-1, 1, 81)
 SCANS = {
     "Circle": scan_of((1.2, 0, 0.2), sensor=PRECISE),
-    "Post": faced(EMPTY, 0.02 * np.cos(np.linspace(-7, 7, 19))),
+    "Post": faced(EMPTY, 0.01 * np.linspace(-1, 1, 19) ** 2),
     "Line": scan_of(walls=[*ROOM, *panel(1, 0, 0.5, 1.2)], sensor=PRECISE),
     "Corner": scan_of(walls=[*ROOM, *box(1.2, 0, 0.3, 0.3, 0.7)], sensor=PRECISE),
-    "Clutter": faced(EMPTY, 0.06 * ACROSS**2 + 0.1 * ACROSS + 0.006 * np.sin(6 * ACROSS)),
+    "Clutter": faced(EMPTY, 0.06 * ACROSS**2 + 0.012 * np.cos(9 * ACROSS) * ACROSS**2),
 }
 
 

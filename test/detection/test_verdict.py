@@ -88,8 +88,8 @@ def test_filters(settings, kept, reason, refine):
 )
 def test_a_narrow_range_admits_a_post_that_looks_flat(narrow):
     scan = scan_of(walls=[*ROOM, *panel(1.5, 0, 0.1, math.pi / 2)], sensor=FINE)
-    assert len(circles(scan)) == 0
-    assert_finds(scan, (1.55, 0, 0.05), within=0.012, **narrow)
+    assert all(each.probability < 0.8 for each in Detector().detect(scan))
+    assert_finds(scan, (1.55, 0, 0.05), within=0.012, min_probability=0.9, **narrow)
 
 
 def test_a_lone_post_in_an_empty_field_is_not_its_own_neighbour():

@@ -9,7 +9,7 @@ from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.hyper cimport HyperFit
 
-cdef double CONVERGED, CIRCLES
+cdef double CONVERGED
 cdef Py_ssize_t MAX_STEPS
 
 cdef class Circle(Model):
@@ -21,7 +21,7 @@ cdef class Circle(Model):
     cdef double smear, true_evidence, rough_evidence
     cdef bint lower_sharp, upper_sharp
 
-    @cython.locals(ends=double)
+    @cython.locals(ends=double, overrun=bint, is_arc=bint)
     cpdef void explain(self, Segment segment, SensorModel sensor, double largest) except *
     @cython.locals(usable=bint)
     cdef bint begin(self, Segment segment, double largest) noexcept

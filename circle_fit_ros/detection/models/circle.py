@@ -37,8 +37,7 @@ else:
 
 # A step shorter than this many sigmas is the last.
 CONVERGED = 0.7
-MAX_STEPS = 5
-CIRCLES = 1.0
+MAX_STEPS = 4
 
 
 class Circle(Model):
@@ -54,7 +53,7 @@ class Circle(Model):
 
     def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
         fit, arc, profile = self.fit, self.arc, segment.profile
-        fit.evidence, fit.is_arc = 0.0, False
+        fit.evidence, fit.pierced = 0.0, False
         if not (could_be_round(segment, largest) and self.begin(segment, largest)):
             return
         ends = 0.0
@@ -68,16 +67,15 @@ class Circle(Model):
         self.true_evidence = TRUE_SHARE * true_surface(profile, arc.misfit) * ends
         self.lower_sharp, self.upper_sharp = self.lower.sharp, self.upper.sharp
 
+        overrun = self.lower.overrun or self.upper.overrun
         self.weigh_rough(segment)
         self.combine()
 
         odds = piercing_odds(segment, segment.lower, fit.circle)
         odds *= piercing_odds(segment, segment.upper, fit.circle)
-        fit.evidence = CIRCLES * arc.volume * (self.true_evidence + self.rough_evidence) / odds
-        fit.is_arc = profile.is_explained(arc.misfit) and not profile.is_explained(
-            profile.line_misfit
-        )
-        fit.pierced = odds > 1 or self.lower.overrun or self.upper.overrun
+        fit.evidence = arc.volume * (self.true_evidence + self.rough_evidence) / odds
+        is_arc = profile.is_explained(arc.misfit) and not profile.is_explained(profile.line_misfit)
+        fit.pierced = is_arc and (overrun or odds > 1)
 
     def weigh_rough(self, segment: "Segment") -> None:
         """Set the posterior and evidence of a surface with relief, whose edges stray too."""
@@ -180,7 +178,7 @@ def could_be_round(segment: "Segment", largest: float) -> bool:
         return False
     curvature = 2 * (profile.bend + 2 * doubt) / (secant * secant * secant)
     widest = 2 * largest
-    if segment.lower.is_seen() and segment.upper.is_seen():
+    if profile.bend < doubt or (segment.lower.is_seen() and segment.upper.is_seen()):
         widest = min(widest, 2.5 * segment.half_width)
     return segment.count >= 3 and curvature * widest > 1
 

@@ -8,27 +8,21 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from circle_fit_ros.detection.models.face import Face
     from circle_fit_ros.detection.models.fit import CLUTTER, Fit, Model
-    from circle_fit_ros.detection.models.surface import (
-        FLAT_RELIEF,
-        one_mode,
-        rough_surface,
-        usual_relief,
-    )
+    from circle_fit_ros.detection.models.surface import one_mode, rough_surface, usual_relief
     from circle_fit_ros.detection.segments.segment import Segment
     from circle_fit_ros.detection.sensor.model import SensorModel
 else:
     from cython.cimports.circle_fit_ros.detection.models.fit import CLUTTER, Model
     from cython.cimports.circle_fit_ros.detection.models.surface import (
-        FLAT_RELIEF,
         one_mode,
         rough_surface,
         usual_relief,
     )
 
 # How common clutter is beside circles, for each radian of direction.
-CLUTTERS = 1.8
+CLUTTERS = 2.5
 # Its ends lie behind its middle by about this share of its half-width, give or take as much.
-CLUTTER_BEND = 0.27
+CLUTTER_BEND = 0.31
 
 
 class Clutter(Model):
@@ -42,9 +36,8 @@ class Clutter(Model):
         depth = face.secant * face.secant
         bend = CLUTTER_BEND * depth / half_width
         shape = one_mode(profile.bend - bend, profile.bend_variance, bend)
-        # Some of it is a made, smooth curve, such as a chair's back.
-        misfit, relief = profile.parabola_misfit, usual_relief(half_width) * depth
-        smooth = rough_surface(profile, misfit, 3, FLAT_RELIEF * relief / 2)
-        shape *= (smooth + rough_surface(profile, misfit, 3, 2 * relief)) / 2
+        shape *= rough_surface(
+            profile, profile.parabola_misfit, 3, usual_relief(half_width) * depth
+        )
         ends = face.end(segment, segment.lower) * face.end(segment, segment.upper)
         self.fit.evidence = CLUTTERS * face.volume() * shape * ends

@@ -35,9 +35,9 @@ else:
     from cython.cimports.libc.math import fabs, pi, sqrt
 
 # How common corners are beside circles, for each radian of direction.
-CORNERS = 17.0
+CORNERS = 25.0
 # The share of corners that are not right angles, and how true the rest are (rad).
-ODD_ANGLED, SQUARENESS = 0.27, 0.05
+ODD_ANGLED, SQUARENESS = 0.16, 0.05
 
 
 class Corner(Model):

@@ -15,9 +15,9 @@ else:
 
 # Things that are not round adjoin something this many times as often as they stand clear, where
 # to adjoin is to have the next return within about this distance (m).
-ADJOINING_ODDS, ADJOINING = 5.0, 0.023
+ADJOINING_ODDS, ADJOINING = 1.4, 0.019
 # The median length of a face (m). Many are far longer.
-FACE_LENGTH = 0.16
+FACE_LENGTH = 0.12
 
 
 class Face:

@@ -11,7 +11,7 @@ cdef class Fit:
     cdef readonly int kind
     cdef public double evidence
     cdef readonly double swelling, swelling_variance
-    cdef readonly bint is_arc, pierced
+    cdef readonly bint pierced
     cdef readonly Gaussian circle
 
 cdef class Model:

@@ -14,14 +14,13 @@ class Fit:
     """A model's `kind`, and its `evidence`: how likely the segment is, over all its parameters.
 
     Evidences share one scale, so only their ratios mean something. A round model's is for each
-    metre of radius, and it gives its `circle`. `is_arc` says that the ranges alone keep to a
-    circle and not to a line, and `pierced` that other beams go through it. Its outline looked
-    `swelling` (rad) wider than its ranges say.
+    metre of radius, and it gives its `circle`. `pierced` says that the ranges keep to that
+    circle, but other beams go through it. Its outline looked `swelling` (rad) wider than its
+    ranges say.
     """
 
     kind: int
     evidence: float
-    is_arc: bool
     pierced: bool
     swelling: float
     swelling_variance: float

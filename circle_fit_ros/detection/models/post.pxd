@@ -17,7 +17,8 @@ cdef class Post(Model):
     ) noexcept
     cdef void outline(self, Segment segment, double low, double high) noexcept
 
+cdef bint could_be_post(Segment segment) noexcept
 cdef double stops(Segment segment, End end) noexcept
 cdef double goes_on(Segment segment, End end) noexcept
 @cython.locals(first=Py_ssize_t, index=Py_ssize_t)
-cdef bint is_slim(Samples samples, End end) noexcept
+cdef bint is_other_leg(Samples samples, End end) noexcept

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from circle_fit_ros.detection.models.fit import ROUND, Fit, Model
     from circle_fit_ros.detection.models.silhouette import FADED_SHARE, cover
-    from circle_fit_ros.detection.models.spoilt import LARGEST_POST, cloth, glare
+    from circle_fit_ros.detection.models.spoilt import LARGEST_POST, TILT, cloth, glare
     from circle_fit_ros.detection.models.surface import OUT_OF_ROUND
     from circle_fit_ros.detection.segments.ends import BLOCKED, SILENT, End
     from circle_fit_ros.detection.segments.samples import Samples
@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 else:
     from cython.cimports.circle_fit_ros.detection.models.fit import ROUND, Model
     from cython.cimports.circle_fit_ros.detection.models.silhouette import FADED_SHARE, cover
-    from cython.cimports.circle_fit_ros.detection.models.spoilt import LARGEST_POST, cloth, glare
+    from cython.cimports.circle_fit_ros.detection.models.spoilt import (
+        LARGEST_POST,
+        TILT,
+        cloth,
+        glare,
+    )
     from cython.cimports.circle_fit_ros.detection.models.surface import OUT_OF_ROUND
     from cython.cimports.circle_fit_ros.detection.segments.ends import BLOCKED, SILENT
     from cython.cimports.circle_fit_ros.detection.segments.segment import FACE_DEPTH
@@ -29,10 +34,10 @@ else:
     from cython.cimports.libc.math import fabs, sqrt
 
 # Where part of a post is unseen, that part is about this share of the visible half-width.
-UNSEEN = 0.18
+UNSEEN = 0.15
 # Legs come in pairs. What hides one is another, within a stride (m), this many times as often as
 # by chance.
-STRIDE, PAIR_ODDS = 0.6, 47.0
+STRIDE, PAIR_ODDS = 0.6, 64.0
 
 
 class Post(Model):
@@ -44,7 +49,7 @@ class Post(Model):
     def explain(self, segment: "Segment", sensor: "SensorModel", largest: float) -> None:
         lower, upper, fit = segment.lower, segment.upper, self.fit
         fit.evidence = 0
-        if segment.half_width - segment.distance * segment.samples.spacing > 2 * LARGEST_POST:
+        if not could_be_post(segment):
             return
         tangent = segment.distance + FACE_DEPTH * segment.half_width
         low, high = cover(segment, lower, tangent), cover(segment, upper, tangent)
@@ -95,6 +100,14 @@ class Post(Model):
         circle.accumulate(x, y, 0, segment.profile.unit + 4 * oval)
 
 
+def could_be_post(segment: "Segment") -> bool:
+    """Whether a segment is narrow enough, and is not plainly turned away."""
+    profile, spacing = segment.profile, segment.distance * segment.samples.spacing
+    if fabs(profile.slope) > 4 * TILT + sqrt(profile.slope_variance):
+        return False
+    return segment.half_width - spacing < 1.35 * LARGEST_POST
+
+
 def stops(segment: "Segment", end: "End") -> float:
     """The span of edges that would give an end that is in view (m)."""
     return end.openness * end.gap * segment.distance
@@ -103,15 +116,20 @@ def stops(segment: "Segment", end: "End") -> float:
 def goes_on(segment: "Segment", end: "End") -> float:
     """The span of edges that would give a covered end (m), times the odds of its cover."""
     span = 2 * UNSEEN * segment.half_width
-    if end.neighbour < 0 or end.step < -STRIDE or not is_slim(segment.samples, end):
+    if not is_other_leg(segment.samples, end):
         return span
     # Legs hide each other more often than they touch.
     return span * (PAIR_ODDS if end.kind == BLOCKED else sqrt(PAIR_ODDS))
 
 
-def is_slim(samples: "Samples", end: "End") -> bool:
-    """Whether the thing beside an end could be a leg: it soon ends."""
-    first = index = end.neighbour
+def is_other_leg(samples: "Samples", end: "End") -> bool:
+    """Whether the thing beside an end is near, and soon ends."""
+    if end.neighbour < 0:
+        return False
+    # The first sample may be a mixed return, which belongs to neither.
+    first = index = samples.beside(end.neighbour, end.side)
+    if first < 0 or fabs(samples.ranges[first] - samples.ranges[end.index]) > STRIDE:
+        return False
     for _ in range(min(samples.count, 100)):
         after = samples.beside(index, end.side)
         if samples.apart(first, index) > 3 * LARGEST_POST:

@@ -20,9 +20,9 @@ else:
 # The share of edges that are misread by a beam or so, through a dropout or a mixed return.
 MISREAD_SHARE = 0.04
 # The share of edges before no return whose grazing beams were lost.
-FADED_SHARE = 0.18
+FADED_SHARE = 0.17
 # A round thing that runs into another does so anywhere along about this length (m).
-CONTACT_LENGTH = 0.4
+CONTACT_LENGTH = 0.23
 # The odds against a solid circle from each beam that passes through it.
 PIERCING_ODDS = 20.0
 

@@ -16,13 +16,13 @@ else:
     from cython.cimports.libc.math import fabs, sqrt
 
 # How common legs and the like, and glossy tubes, are beside true circles.
-POSTS, TUBES = 12.0, 0.23
+POSTS, TUBES = 19.0, 0.47
 # Glare and cloth seldom hide the shape of a larger radius than this (m).
-LARGEST_POST = 0.083
+LARGEST_POST = 0.094
 # Their bend times their radius is about this, give or take as much. A true circle's is 0.7.
-POST_BEND = 0.25
+POST_BEND = 0.23
 # The slope by which cloth is turned from the sensor. A tube's is half of it.
-TILT = 0.24
+TILT = 0.25
 # The RMS depth of glare's notch, as a share of the radius.
 NOTCH = 0.13
 
@@ -39,6 +39,8 @@ def cloth(profile: "Profile", radius: float, off_centre: float) -> float:
 
 def glare(profile: "Profile", radius: float) -> float:
     """Glare is strongest where the face is square to the beam, so its notch is symmetric."""
+    if fabs(profile.slope) > 2 * TILT + sqrt(profile.slope_variance):
+        return 0.0
     bend = POST_BEND / radius
     shape = one_mode(profile.slope, profile.slope_variance, TILT / 2)
     shape *= one_mode(profile.bend - bend / 2, profile.bend_variance, bend)

@@ -14,6 +14,7 @@ cdef class Brightness:
     cdef readonly bint known, sought
     cdef readonly Py_ssize_t start, stop
 
+    @cython.locals(count=Py_ssize_t)
     cpdef void load(self, Scan scan, Samples samples, double min_intensity) except *
     @cython.locals(count=double, total=double)
     cdef double mean_below(self, double limit) noexcept

@@ -38,7 +38,8 @@ class Brightness:
         count, self.sought = 0, min_intensity > 0
         if scan.intensities is not None and len(scan.intensities):  # type: ignore[arg-type]
             given = np.ascontiguousarray(scan.intensities, np.float32)
-            count, self.known = given.size, given.shape == scan.ranges.shape
+            count = given.size
+            self.known = given.ndim == 1 and count == len(scan.values)
             if self.known:
                 self.intensities = given
                 self.usual = self.mean_below(2 * self.mean_below(self.level))
@@ -49,7 +50,7 @@ class Brightness:
 
     def mean_below(self, limit: float) -> float:
         """The mean intensity of a few samples from all over the scan, leaving out the brighter."""
-        stride, count, total = self.samples.count // 48 + 1, 1e-9, 0.0
+        stride, count, total = self.samples.count // 32 + 1, 1e-9, 0.0
         for step in range(self.samples.count // stride):
             value = self.at(step * stride)
             if value <= limit:
@@ -94,7 +95,7 @@ class Brightness:
 
     def find_reflector(self, first: int, last: int) -> bool:
         """Set `start` and `stop` to the next bright thing in a run that has a halo or a trail."""
-        if not (self.known and self.usual > 0):
+        if not self.usual > 0:
             return False
         index = first
         while index <= last:
@@ -150,12 +151,11 @@ class Brightness:
         return index
 
     def halo(self, index: int, limit: int, side: int, width: float) -> int:
-        """How many samples beside a bright one keep to its range, within the object's radius."""
-        samples, count = self.samples, 0
-        while index + side * count != limit and count * self.samples.spacing <= WIDEST_HALO:
-            if fabs(samples.ranges[index + side * (count + 1)] - samples.ranges[index]) > max(
-                width / 2, 0.04
-            ):
+        """How many samples beside a bright one keep to its range, or slant off as a wall may."""
+        samples, count, here = self.samples, 0, self.samples.ranges[index]
+        while index + side * count != limit and count * samples.spacing <= WIDEST_HALO:
+            depth = max(width / 2, 0.04) + 1.5 * count * samples.spacing * here
+            if fabs(samples.ranges[index + side * (count + 1)] - here) > depth:
                 break
             count += 1
         return count

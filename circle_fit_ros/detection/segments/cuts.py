@@ -56,7 +56,7 @@ class Cuts:
         self.count = self.joinable = first = 0
         for last in range(samples.count):
             if last + 1 == samples.count or self.jumps(last, last + 1):
-                while brightness.find_reflector(first, last):
+                while brightness.known and brightness.find_reflector(first, last):
                     self.cut_run(first, brightness.start - 1)
                     self.record(brightness.start, brightness.stop, True)
                     first, self.joinable = brightness.stop, self.count

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import sqrt
+    from math import fabs, sqrt
 
     from circle_fit_ros.detection.segments.samples import Samples
     from circle_fit_ros.detection.segments.trails import mixed_reach
     from circle_fit_ros.detection.sensor.model import SensorModel
 else:
     from cython.cimports.circle_fit_ros.detection.segments.trails import mixed_reach
-    from cython.cimports.libc.math import sqrt
+    from cython.cimports.libc.math import fabs, sqrt
 
 # The neighbouring beam hit something nearer (or the view ends), passed behind, straddled the
 # edge, gave no return, came back too dim to be the same object, or hit something that adjoins.
@@ -18,11 +18,11 @@ BLOCKED, BEHIND, MIXED, SILENT, DIM, TOUCHING = 0, 1, 2, 3, 4, 5
 END_NAMES = ("blocked", "passed behind", "mixed return", "no return", "dim", "touching")
 
 # The chance of no return beside an object, beyond the scan's own share of silent beams.
-LOST_AT_EDGE = 0.057
+LOST_AT_EDGE = 0.069
 # The chance that a surface at the limit of range falls silent between two beams.
-RANGE_CUT = 0.039
+RANGE_CUT = 0.15
 # How many masked sectors begin in a radian.
-MASK_EDGES = 0.58
+MASK_EDGES = 0.37
 
 
 class End:
@@ -96,9 +96,19 @@ class End:
         step = samples.ranges[self.neighbour] - here
         if faded and step < 0.1 + 2 * noise:
             return DIM
+        crack = 3 * (noise + here * self.gap)
+        if fabs(step) < crack:
+            # A crease's own sample belongs to neither side, so the next one tells what is there.
+            second = samples.beside(self.neighbour, self.side)
+            if (
+                second >= 0
+                and samples.ranges[second] < here - 2 * crack
+                and samples.gap(self.neighbour, second, self.side) < samples.bridged
+            ):
+                return BLOCKED
         if step > 2 * noise:
             return BEHIND
-        return TOUCHING if step > -3 * (noise + here * self.gap) else BLOCKED
+        return TOUCHING if step > -crack else BLOCKED
 
     def is_open(self) -> bool:
         """Whether the object could have gone on in plain view."""

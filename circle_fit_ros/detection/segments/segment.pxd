@@ -22,10 +22,14 @@ cdef class Segment:
         self, Samples samples, SensorModel sensor, Py_ssize_t start, Py_ssize_t stop, bint faded
     ) noexcept
     cdef double angle(self) noexcept
+    cdef bint is_smooth_ended(self) noexcept
     @cython.locals(whole=bint)
     cdef void peel(self, SensorModel sensor) noexcept
     cpdef void light(self, Brightness brightness) noexcept
     cpdef void measure(self, SensorModel sensor) except *
     cdef int open_ends(self) noexcept
+    @cython.locals(x=double, y=double)
+    cdef bint is_flatter_than(self, double radius, SensorModel sensor) noexcept
+    cdef bint is_embedded(self) noexcept
     @cython.locals(sine=double)
     cdef void outline(self, Gaussian circle, double more_lower, double more_upper) noexcept

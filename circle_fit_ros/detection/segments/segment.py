@@ -3,18 +3,19 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from math import sqrt
+    from math import fabs, sqrt
 
     from circle_fit_ros.detection.segments.brightness import Brightness
-    from circle_fit_ros.detection.segments.ends import End
+    from circle_fit_ros.detection.segments.ends import BLOCKED, End
     from circle_fit_ros.detection.segments.profile import Profile
     from circle_fit_ros.detection.segments.samples import Samples
-    from circle_fit_ros.detection.segments.trails import trails_off
+    from circle_fit_ros.detection.segments.trails import leans_forward, trails_off
     from circle_fit_ros.detection.sensor.model import SensorModel
     from circle_fit_ros.geometry.gaussian import Gaussian
 else:
-    from cython.cimports.circle_fit_ros.detection.segments.trails import trails_off
-    from cython.cimports.libc.math import sqrt
+    from cython.cimports.circle_fit_ros.detection.segments.ends import BLOCKED
+    from cython.cimports.circle_fit_ros.detection.segments.trails import leans_forward, trails_off
+    from cython.cimports.libc.math import fabs, sqrt
 
 # The error of a bearing, from the beam's footprint and the motor (rad).
 POINTING_ERROR = 0.0005
@@ -49,7 +50,7 @@ class Segment:
         self.samples, self.start, self.stop = samples, start, stop
         self.lower.read(samples, sensor, start, faded)
         self.upper.read(samples, sensor, stop - 1, faded)
-        if stop - start > 2:
+        if stop - start > 2 and not self.is_smooth_ended():
             self.peel(sensor)
         if self.start > start:
             self.lower.move_in(samples, sensor, self.start)
@@ -65,11 +66,23 @@ class Segment:
         first, last = self.samples.bearings[self.start], self.samples.bearings[self.stop - 1]
         return float(max(last - first, 0.0) + self.samples.spacing)
 
+    def is_smooth_ended(self) -> bool:
+        """Whether neither end steps by more than a spacing, so that there is nothing to peel."""
+        samples, first, last = self.samples, self.start, self.stop - 1
+        lower = fabs(samples.ranges[first] - samples.ranges[first + 1])
+        upper = fabs(samples.ranges[last] - samples.ranges[last - 1])
+        spacing: float = samples.ranges[first] * samples.spacing
+        return max(lower, upper) < spacing
+
     def peel(self, sensor: "SensorModel") -> None:
         """Drop mixed returns from the ends, the deeper first."""
         samples = self.samples
+        noise = sensor.noise.at(samples.ranges[(self.start + self.stop) // 2])
+        if self.lower.kind == BLOCKED and leans_forward(samples, self.start, -1, noise):
+            self.start += 1
+        elif self.upper.kind == BLOCKED and leans_forward(samples, self.stop - 1, 1, noise):
+            self.stop -= 1
         front = samples.nearest(self.start, self.stop)
-        noise = sensor.noise.at(front)
         # Unless both ends are seen or fall well back, the object may be much wider than it looks.
         deep = front + front * self.angle() / 3
         whole = self.lower.is_seen() or samples.ranges[self.start] > deep
@@ -107,6 +120,24 @@ class Segment:
 
     def open_ends(self) -> int:
         return (1 if self.lower.is_open() else 0) + (1 if self.upper.is_open() else 0)
+
+    def is_flatter_than(self, radius: float, sensor: "SensorModel") -> bool:
+        """Whether a wide segment's middle lies plainly nearer to its chord than an arc's would."""
+        samples, first, last = self.samples, self.start + 1, self.stop - 2
+        if self.count < 7 or self.half_width < 0.15:
+            return False
+        x, y, middle = samples.points[first, 0], samples.points[first, 1], (first + last) // 2
+        chord_x, chord_y = samples.points[last, 0] - x, samples.points[last, 1] - y
+        x, y = samples.points[middle, 0] - x, samples.points[middle, 1] - y
+        length = sqrt(chord_x * chord_x + chord_y * chord_y)
+        along, bulge = (x * chord_x + y * chord_y) / length, (y * chord_x - x * chord_y) / length
+        doubt = 3 * sensor.noise.at(self.distance)
+        return -doubt < bulge < along * (length - along) / (2 * radius) - doubt / 2
+
+    def is_embedded(self) -> bool:
+        """Whether a surface goes on, without a step, at both ends."""
+        crack = 3 * (self.noise + self.distance * self.samples.spacing)
+        return max(fabs(self.lower.step), fabs(self.upper.step)) < crack
 
     def outline(self, circle: "Gaussian", more_lower: float, more_upper: float) -> None:
         """Set the circle that fills the segment's width, and an angle more at each end."""

@@ -32,6 +32,13 @@ def trails_off(
     return step > 0 and step * step > 2 * radius * width
 
 
+def leans_forward(samples: "Samples", index: int, side: int, noise: float) -> bool:
+    """Whether an end sample breaks away toward something in front, as no convex face can."""
+    step = samples.ranges[index - side] - samples.ranges[index]
+    inner_step = samples.ranges[index - 2 * side] - samples.ranges[index - side]
+    return step - max(inner_step, 0.0) > 2 * TRAIL_SIGMAS * noise
+
+
 def mixing_error(samples: "Samples", index: int, side: int, noise: float) -> float:
     """How far too deep an end sample that stays may be, given the two inside it (m)."""
     step = samples.ranges[index] - samples.ranges[index - side]

@@ -20,7 +20,7 @@ else:
 
 # A beam's usual and greatest width (rad). It swells an outline by this share of that on each
 # side, until edges say otherwise, and within what (rad).
-USUAL_BEAM, WIDEST_BEAM, SWELLING_SHARE, SWELLING_DOUBT = 0.003, 0.008, 0.2, 0.001
+USUAL_BEAM, WIDEST_BEAM, SWELLING_SHARE, SWELLING_DOUBT = 0.003, 0.008, 0.2, 0.0012
 # Where a beam is as wide as its spacing, this share of edges before a background are mixed.
 MIXING = 0.35
 # The width of a trunk or a leg differs from what its curvature says by this share of it.
@@ -44,13 +44,14 @@ class Footprint:
     width: float
 
     def __init__(self) -> None:
-        self.means, self.weights, self.ovalness = np.zeros((3, SIZES))
+        self.means, self.weights, self.ovalness, self.counts = np.zeros((4, SIZES))
+        self.edges, self.mixed = np.zeros((2, SIZES))
         self.forget()
 
     def forget(self) -> None:
         for size in range(SIZES):
-            self.weights[size] = 0
-        self.swelling, self.edges, self.mixed, self.noted = 0.0, 0.0, 0.0, True
+            self.weights[size] = self.counts[size] = self.edges[size] = 0
+        self.noted = True
         self.update(0)
 
     def note(self, radius: float, distance: float, swelling: float, variance: float) -> None:
@@ -60,26 +61,41 @@ class Footprint:
         self.means[size] += (swelling - self.means[size]) * weight / total
         self.ovalness[size] += (OVALNESS * radius / distance - self.ovalness[size]) * weight / total
         self.weights[size], self.noted = total, True
+        self.counts[size] = min(self.counts[size] + 1, 200.0)
 
-    def note_edge(self, mixed: bool) -> None:
-        """Record whether a circle's edge before a background gave a mixed return."""
-        self.edges, self.mixed = 0.998 * self.edges + 1, 0.998 * self.mixed + mixed
+    def note_edge(self, radius: float, mixed: bool) -> None:
+        """Record whether a circle's edge before a near background gave a mixed return."""
+        size = size_class(radius)
+        self.edges[size] = min(self.edges[size] + 1, 200.0)
+        self.mixed[size] += (mixed - self.mixed[size]) / self.edges[size]
         self.noted = True
 
     def update(self, increment: float) -> None:
-        if not self.noted:
-            return
-        width = (self.mixed * increment / MIXING + 20 * USUAL_BEAM) / (self.edges + 20)
-        self.width = min(width, WIDEST_BEAM)
+        if self.noted:
+            self.update_width(increment)
+            self.update_swelling(increment)
+            self.noted = False
+
+    def update_width(self, increment: float) -> None:
+        # The usual beam counts as twenty edges, and all circles of one size as four at most.
+        edges, total = 20.0, 20 * USUAL_BEAM
+        for size in range(SIZES):
+            count = min(self.edges[size], 4.0)
+            edges, total = edges + count, total + count * self.mixed[size] * increment / MIXING
+        self.width = min(total / edges, WIDEST_BEAM)
         self.softness = SWELLING_SHARE * self.width / 2
-        total = moment = classes = 0.0
+
+    def update_swelling(self, increment: float) -> None:
+        total = moment = count = squares = 0.0
         for size in range(SIZES):
             if self.weights[size] > 0:
                 # A still sensor's beams meet the same spots, so that error never averages out.
                 variance = 1 / self.weights[size] + self.ovalness[size] ** 2 + increment**2 / 96
                 total, moment = total + 1 / variance, moment + self.means[size] / variance
-                classes += 1
-        # One object's radius scatters over up to three classes, so those teach nothing.
-        share, usual = max(1 - 3 / max(classes, 1.0), 0.0), 1 / SWELLING_DOUBT**2
+                count, squares = count + self.counts[size], squares + self.counts[size] ** 2
+        # One object's radius scatters over about three classes, so that many teach nothing.
+        classes = count * count / squares if count > 0 else 1.0
+        share, usual = max(1 - 3 / classes, 0.0), 1 / SWELLING_DOUBT**2
         total, moment = share * total + usual, share * moment + usual * SWELLING_SHARE * self.width
-        self.swelling, self.doubt, self.noted = moment / total, 1 / sqrt(total), False
+        self.swelling, self.doubt = moment / total, 1 / sqrt(total)
+        self.width = max(self.width, 2 * self.swelling)

@@ -57,5 +57,6 @@ class SensorModel:
 
     def learn(self) -> None:
         """Take in the circles noted during the last scan."""
-        self.footprint.update(self.increment)
+        if self.scans < 8 or self.scans % 8 == 0:  # it changes slowly
+            self.footprint.update(self.increment)
         self.sizes.update()
