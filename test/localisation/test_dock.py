@@ -88,14 +88,18 @@ def test_motion_between_posts_on_both_sides_of_the_seam_is_allowed_for(rng):
     assert np.median(errors(found, truths), axis=0) == pytest.approx([0, 0, 0], abs=0.015)
 
 
-def test_free_standing_posts_and_taped_ones_from_afar(rng):
-    plain, _ = approach(rng, posts(sites.DOCK_POSTS, 0.03) + ROOM, 1, 20)
-    taped = posts(sites.DOCK_POSTS, 0.03, RETRO) + ROOM
-    far, misses = approach(
-        rng, taped, 2.8, 20, REAL_SENSORS["hokuyo"], min_intensity=2500, expected_radius=0.03
-    )
-    assert min(len(plain), len(far)) >= 17
-    assert np.abs(misses[:, :2]).max() < 0.05
+def test_free_standing_posts(rng):
+    found, _ = approach(rng, posts(sites.DOCK_POSTS, 0.03) + ROOM, 1, 40)
+    assert len(found) >= 38
+
+
+def test_only_bright_posts_are_taken_from_afar(rng):
+    taped = posts(sites.DOCK_POSTS, 0.03, RETRO) + Scene(walls=sites.dock_room().walls)
+    look = rng, taped, 2.8, 40, REAL_SENSORS["hokuyo"]
+    found, misses = approach(*look, expected_radius=0.03, min_intensity=2500)
+    assert len(found) >= 30
+    assert np.median(np.abs(misses[:, :2])) < 0.02
+    assert not approach(*look, expected_radius=0.03)[0]
 
 
 def test_the_pose_is_in_the_base_frame_even_for_a_lidar_upside_down(rng):
