@@ -27,7 +27,7 @@ def real_scan(path: Path) -> None:
     circles = [detector.detect(scan) for scan in scans][-1]
     figure = Figure(figsize=(8, 5.4), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(*scans[-1].points().T, s=4, color=RETURN, linewidths=0, zorder=3)
+    axes.plot(*scans[-1].points().T, ".", ms=2.5, color=RETURN, zorder=3)
     axes.plot(0, 0, ">", color=NOTE)
     axes.annotate("lidar", (0, 0), (-8, 8), textcoords="offset points", color=NOTE)
     for circle in circles:

@@ -1,13 +1,14 @@
 """Prints the figures of docs/speed.md: scripts/with-ros python -m benchmarks.speed [PART...]"""
 
-import importlib
+import subprocess
 import sys
 
+# Each part's benchmarks, as a module and its arguments.
 PARTS = {
-    "library": "benchmarks.speed_library",
-    "tracker": "benchmarks.tracking_speed",
-    "node": "benchmarks.node",
-    "bag": "benchmarks.bag",
+    "library": ["speed_library", "inputs speed", "shapes timing"],
+    "pipeline": ["tracking_speed", "sweep cost", "localisation time"],
+    "node": ["node", "node_features"],
+    "bag": ["bag"],
 }
 
 
@@ -16,7 +17,8 @@ def main() -> None:
     if not set(chosen) <= PARTS.keys():
         sys.exit(f"the parts are {', '.join(PARTS)}")
     for part in chosen:
-        importlib.import_module(PARTS[part]).main()
+        for benchmark in PARTS[part]:
+            subprocess.run([sys.executable, "-m", *f"benchmarks.{benchmark}".split()], check=True)
 
 
 if __name__ == "__main__":

@@ -128,3 +128,7 @@ def main() -> None:
     detector()
     hyper()
     growth()
+
+
+if __name__ == "__main__":
+    main()

@@ -38,6 +38,8 @@ cdef class Detector:
     cdef void note_square(self) noexcept
     cpdef Detection reconsider(self, Py_ssize_t span, Verdict verdict, bint refine)
     cpdef list doubtful(self)
+    @cython.locals(outcome=Py_ssize_t)
+    cdef bint has_hope(self, Py_ssize_t span) except -1
     @cython.locals(other=Detection)
     cdef bint is_reported(self, Detection circle) except -1
     cdef object rejection(self, Py_ssize_t span)

@@ -171,22 +171,28 @@ class Detector:
         """
         doubtful: list[Detection] = []
         for span in range(self.cuts.count):
-            if self.outcomes[span] == reasons.FEW_BEAMS:
-                segment = self.select(span)
-                if segment.open_ends() < 2 or self.verdict.filter(segment) != reasons.ACCEPTED:
-                    continue
-            elif self.outcomes[span] == reasons.ACCEPTED:
-                continue
-            elif self.probabilities[span] < LEAST_PROBABILITY:
-                continue
-            circle = self.reconsider(span, self.verdict, self.refine)
-            if circle is not None and circle.probability >= LEAST_PROBABILITY:
-                if not self.is_reported(circle):
-                    self.report.add(doubtful, circle, self.verdict.priors)
+            circle = (
+                self.reconsider(span, self.verdict, self.refine) if self.has_hope(span) else None
+            )
+            if (
+                circle is not None
+                and circle.probability >= LEAST_PROBABILITY
+                and not self.is_reported(circle)
+            ):
+                self.report.add(doubtful, circle, self.verdict.priors)
         return doubtful
 
+    def has_hope(self, span: int) -> bool:
+        """Whether a span was not reported, but came near or was only too small to judge."""
+        outcome: int = self.outcomes[span]
+        if outcome == reasons.FEW_BEAMS:
+            segment = self.select(span)
+            return segment.open_ends() == 2 and self.verdict.filter(segment) == reasons.ACCEPTED
+        probability: float = self.probabilities[span]
+        return probability >= LEAST_PROBABILITY and outcome != reasons.ACCEPTED
+
     def is_reported(self, circle: "Detection") -> bool:
-        for other in self.circles:
+        for other in self.circles:  # noqa: SIM110 (a generator would not be compiled)
             if overlap(other, circle):
                 return True
         return False

@@ -31,7 +31,10 @@ def span(smallest: float, largest: float) -> float:
 
 
 class Priors:
-    """`stated` says that the user has named a size, about `sought`. `apply` sets `wanted` and `unwanted`."""
+    """`stated` says that the user has named a size, about `sought`.
+
+    `apply` sets the densities of `wanted` and `unwanted` round things, for each metre of radius.
+    """
 
     wanted: float
     unwanted: float

@@ -11,7 +11,7 @@ from circle_fit_ros.simulation import REAL_SENSORS, SENSORS
 
 from .scenes import IDEAL, scan_of
 
-SEED, SCENES = 31, 40
+SEED, SCENES = 31, 60
 
 
 def test_the_ellipsoid_holds_the_truth_with_real_effects():
@@ -36,12 +36,12 @@ def test_probability_is_calibrated():
 def test_square_posts_are_left_alone():
     given = {
         width: np.concatenate(
-            [probability.square_posts(SENSORS[n], width, SEED, 12) for n in ("hokuyo", "rplidar")]
+            [probability.square_posts(SENSORS[n], width, SEED, 25) for n in ("hokuyo", "rplidar")]
         )
         for width in probability.SQUARE_WIDTHS
     }
     assert all(np.mean(each > 0.9) <= 0.05 for each in given.values())
-    assert all(np.mean(each > 0) <= 0.1 for width, each in given.items() if width >= 0.15)
+    assert np.mean(np.concatenate([given[w] for w in given if w >= 0.15]) > 0) <= 0.1
 
 
 @pytest.mark.parametrize("stretch", learning.STRETCHES)

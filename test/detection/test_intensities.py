@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from circle_fit_ros import Config, Detector, ScanError
-from circle_fit_ros.simulation import REAL_SENSORS, RETRO, SENSORS, Scene, panel, random_room, things
+from circle_fit_ros.simulation import (
+    REAL_SENSORS,
+    RETRO,
+    SENSORS,
+    Scene,
+    panel,
+    random_room,
+    things,
+)
 
 from .scenes import (
     PRECISE,
@@ -30,6 +38,12 @@ def test_a_halo_is_cut_off_where_the_intensity_falls():
     (found,) = Detector().detect(scan)
     assert (found.x, found.y, found.radius) == pytest.approx(POST, abs=0.006)
     assert found.bright
+
+
+def test_a_halo_may_be_much_wider_than_a_far_reflector_that_is_sought():
+    levels = 100 * np.array([2, 3, 4, 6, 7, 10, 19, 44, 45, 47, 42, 19, 10, 7, 5, 3, 2])
+    scan = faced(EMPTY, np.zeros(17), 2.8, levels)
+    assert_finds(scan, (2.825, 0, 0.03), within=0.012, min_intensity=2500, expected_radius=0.03)
 
 
 def test_a_rim_that_fades_with_the_angle_is_kept():
@@ -79,7 +93,7 @@ def test_mirrored_intensities_do_no_harm():
         )
         apart = np.abs(plain[:, None] - mirrored).max(axis=2)
         counts += len(plain), (apart.min(axis=0) > 0.01).sum() + (apart.min(axis=1) > 0.01).sum()
-    assert counts[1] <= 0.03 * counts[0]
+    assert counts[1] / 2 <= 0.03 * counts[0]  # a circle that moves counts on both sides
 
 
 def test_min_intensity_selects_objects():

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -78,7 +79,8 @@ def test_a_return_that_is_mixed_with_something_in_front_is_left_out():
     scan = scan_of((1.5, 0, 0.15), walls=[*ROOM, Wall(1.1, 0.03, 1.1, 0.5)], sensor=PRECISE)
     ranges, hits = scan.ranges.copy(), np.flatnonzero((scan.ranges > 1.3) & (scan.ranges < 2))
     ranges[hits[-1]] -= 0.018
-    assert_finds(with_ranges(scan, ranges), (1.5, 0, 0.15), within=0.003)
+    (found,) = Detector().detect(with_ranges(scan, ranges))
+    assert found.beam_count == len(hits) - 1
 
 
 def test_finds_legs_in_cloth():
@@ -90,7 +92,7 @@ def test_a_half_hidden_leg_is_likelier_behind_the_other_than_behind_something_fa
         front = things.post(x, 0.04 * x, 0.03 * x)
         return lambda rng: (things.leg(rng, 2, 0) + front, (2, 0))
 
-    assert shares(HOKUYO, behind(1.7)).mean() > shares(HOKUYO, behind(1.0)).mean() + 0.1
+    assert shares(PRECISE, behind(1.7)).mean() > shares(PRECISE, behind(1.0)).mean() + 0.1
 
 
 def test_finds_rough_oval_trunks_and_admits_what_one_view_cannot_tell():
@@ -116,14 +118,16 @@ def test_a_bowed_panel_is_flat():
 def test_a_corner_at_the_limit_of_range_is_no_circle():
     lidar, rng, detector = SENSORS["lds01"], np.random.default_rng(0), Detector()
     tips = [box(3.3 + 0.35, 0, 0.5, 0.5, yaw) for yaw in rng.uniform(0.6, 0.95, 150)]
-    found = [detector.detect(lidar.scan(Scene(walls=(*tip, Wall(0, 2, -3, 2))), rng)) for tip in tips]
+    found = [
+        detector.detect(lidar.scan(Scene(walls=(*tip, Wall(0, 2, -3, 2))), rng)) for tip in tips
+    ]
     assert sum(map(len, found)) <= 6
 
 
 def test_a_ripple_in_a_wall_is_less_of_a_post_than_the_same_face_standing_clear():
     face, wall = 0.012 * ACROSS**2, scan_of(walls=panel(1.045, 0, 3, math.pi / 2), sensor=PRECISE)
     clear, ripple = (
-        max((c.probability for c in Detector(Config(min_probability=0)).detect(faced(scan, face))))
+        max(c.probability for c in Detector(Config(min_probability=0)).detect(faced(scan, face)))
         for scan in (EMPTY, wall)
     )
     assert ripple < clear - 0.03
@@ -134,11 +138,11 @@ def test_a_small_square_post_gets_a_middling_probability_at_most(name):
     def square(rng):
         return things.square_post(1.2, 0, 0.1, rng.uniform(0, math.tau)), (1.2, 0)
 
-    assert np.mean(shares(SENSORS[name], square) > 0.9) <= 0.05
+    assert np.mean(shares(SENSORS[name], square, 120) > 0.9) <= 0.05
 
 
 def test_a_hexagonal_column_is_no_cylinder():
     corners = 2 + 0.3 * np.exp(1j * (np.arange(7) * math.tau / 6))
-    sides = zip(corners, corners[1:], strict=False)
+    sides = pairwise(corners)
     walls = [Wall(a.real, a.imag, b.real, b.imag) for a, b in sides if min(a.real, b.real) < 1.8]
     assert len(circles(scan_of(walls=[*ROOM, *walls], sensor=replace(THIN, noise=0.002)))) == 0

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import yaml
 
-from circle_fit_ros import Config, Detector
+from circle_fit_ros import Detector
 from circle_fit_ros.simulation import SENSORS, random_room
 
 from .scenes import FINE, circles, faced, rejection_near, scan_of, with_ranges

@@ -25,6 +25,7 @@ def test_the_python_examples_run_in_order(page, tmp_path):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_an_offline_command_runs(command, tmp_path, request):
+    pytest.importorskip("rosbags")
     if "my_bag" in command:
         (tmp_path / "my_bag").symlink_to(request.getfixturevalue("recordings") / "gazebo-pillars")
     subprocess.run(command, shell=True, cwd=tmp_path, check=True)
@@ -35,6 +36,10 @@ def test_an_offline_command_runs(command, tmp_path, request):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
-def test_links_lead_to_files(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists()
+def test_links_lead_to_files_and_headings(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]

@@ -9,4 +9,11 @@ from circle_fit_ros.detection.models.post import Post
 
 
 def all_models() -> list[Model]:
-    return [Circle(), Post(partly_hidden=False), Post(partly_hidden=True), Line(), Corner(), Clutter()]
+    return [
+        Circle(),
+        Post(partly_hidden=False),
+        Post(partly_hidden=True),
+        Line(),
+        Corner(),
+        Clutter(),
+    ]

@@ -66,6 +66,8 @@ class Silhouette:
         variance += end.edge_variance() * distance * distance + relief * relief
         fades = end.kind == SILENT or end.kind == DIM
         share = FADED_SHARE if fades else MISREAD_SHARE
+        if surprise > 0 and not (fades or end.could_mix()):
+            share /= 20  # a return at the object's own range can then hardly be from beside it
         lost = OUT_OF_ROUND * near.radius if fades else 0.0
         blurred_variance = variance + (gap + lost) ** 2
         sharp = end.openness * gap * (1 - share) * normal_density(surprise, variance)

@@ -37,7 +37,7 @@ def true_surface(profile: "Profile", misfit: float) -> float:
 
 
 def rough_surface(profile: "Profile", misfit: float, parameters: int, relief: float) -> float:
-    """The likelihood of a misfit on a surface with about this relief, or with only a trace of it."""
+    """The likelihood of a misfit on a surface with about this relief, or a trace of it."""
     trace = with_relief(profile, misfit, parameters, TRACE * relief)
     likelihood = (trace + with_relief(profile, misfit, parameters, relief)) / 2
     return likelihood if misfit >= profile.fine else likelihood * true_surface(profile, misfit)

@@ -21,7 +21,6 @@ cdef class Brightness:
     cdef double at(self, Py_ssize_t index) noexcept
     cdef double peak(self, Py_ssize_t start, Py_ssize_t stop) noexcept
     cdef bint is_reflector(self, Py_ssize_t start, Py_ssize_t stop) noexcept
-    @cython.locals(i=Py_ssize_t)
     cdef bint glows(self, Py_ssize_t end, Py_ssize_t beside) noexcept
     @cython.locals(index=Py_ssize_t, top=Py_ssize_t, low=Py_ssize_t, high=Py_ssize_t)
     cdef bint find_reflector(self, Py_ssize_t first, Py_ssize_t last) noexcept

@@ -18,7 +18,7 @@ else:
 CONTRAST = 3.0
 # At a reflector's true edge, this share is left of what its peak has over the usual return,
 # and a rim that keeps to the round face may fade to this share.
-EDGE_LEVEL, RIM_LEVEL = 0.35, 0.2
+EDGE_LEVEL, RIM_LEVEL = 0.37, 0.22
 # Light scattered in the sensor gives dim returns up to this far beside a reflector (rad).
 WIDEST_HALO = 0.1
 
@@ -50,7 +50,7 @@ class Brightness:
 
     def mean_below(self, limit: float) -> float:
         """The mean intensity of a few samples from all over the scan, leaving out the brighter."""
-        stride, count, total = self.samples.count // 32 + 1, 1e-9, 0.0
+        stride, count, total = self.samples.count // 48 + 1, 1e-9, 0.0
         for step in range(self.samples.count // stride):
             value = self.at(step * stride)
             if value <= limit:
@@ -85,13 +85,10 @@ class Brightness:
         if (
             not 0 <= beside < self.samples.count
             or fabs(self.samples.bearings[beside] - self.samples.bearings[end])
-            > 2 * abs(beside - end) * self.samples.spacing
+            > 2 * fabs(beside - end) * self.samples.spacing
         ):
             return False
-        for i in range(min(end, beside), max(end, beside) + 1):
-            if not self.at(i) > self.level:
-                return False
-        return True
+        return self.reach(end, beside, 1 if beside > end else -1, self.level) == beside
 
     def find_reflector(self, first: int, last: int) -> bool:
         """Set `start` and `stop` to the next bright thing in a run that has a halo or a trail."""
@@ -130,7 +127,7 @@ class Brightness:
             # Only where the user asks for bright things may one adjoin a surface on one side.
             if not (self.sought and min(below, above) < min(widest, count)):
                 return False
-        elif below + above > 2 * count + (4 if self.sought else 0):
+        elif below + above > (4 * count + 4 if self.sought else 2 * count):
             return False
         self.start = self.rim(low, first, -1, below, count)
         self.stop = self.rim(high, last, 1, above, count) + 1

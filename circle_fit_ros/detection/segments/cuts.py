@@ -143,7 +143,7 @@ class Cuts:
         return farthest
 
     def end_piece(self, stop: int) -> None:
-        """Record the piece up to a crease, or join it to the last few if they are one notched face."""
+        """Record the piece up to a crease, or join it to the last if they are a notched face."""
         if self.start >= stop:
             return
         samples, earliest = self.samples, self.count

@@ -39,6 +39,8 @@ class End:
     neighbour: int
     cos: float
     sin: float
+    outward_x: float
+    outward_y: float
     gap: float
     reach: float
     softness: float

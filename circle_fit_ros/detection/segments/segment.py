@@ -132,7 +132,8 @@ class Segment:
         length = sqrt(chord_x * chord_x + chord_y * chord_y)
         along, bulge = (x * chord_x + y * chord_y) / length, (y * chord_x - x * chord_y) / length
         doubt = 3 * sensor.noise.at(self.distance)
-        return -doubt < bulge < along * (length - along) / (2 * radius) - doubt / 2
+        arc: float = along * (length - along) / (2 * radius)
+        return -doubt < float(bulge) < arc - doubt / 2
 
     def is_embedded(self) -> bool:
         """Whether a surface goes on, without a step, at both ends."""

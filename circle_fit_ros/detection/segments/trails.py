@@ -24,8 +24,8 @@ def trails_off(
 ) -> bool:
     """Whether an end sample falls back more steeply, or farther, than a circle's edge can."""
     inner = index - side
-    step = samples.ranges[index] - samples.ranges[inner]
-    width = fabs(samples.bearings[index] - samples.bearings[inner]) * samples.ranges[inner]
+    step: float = samples.ranges[index] - samples.ranges[inner]
+    width: float = fabs(samples.bearings[index] - samples.bearings[inner]) * samples.ranges[inner]
     if step > 2 * width and samples.ranges[index] > deepest + TRAIL_SIGMAS * noise:
         return True
     step -= (TRAIL_SIGMAS + 1) * noise
@@ -34,8 +34,8 @@ def trails_off(
 
 def leans_forward(samples: "Samples", index: int, side: int, noise: float) -> bool:
     """Whether an end sample breaks away toward something in front, as no convex face can."""
-    step = samples.ranges[index - side] - samples.ranges[index]
-    inner_step = samples.ranges[index - 2 * side] - samples.ranges[index - side]
+    step: float = samples.ranges[index - side] - samples.ranges[index]
+    inner_step: float = samples.ranges[index - 2 * side] - samples.ranges[index - side]
     return step - max(inner_step, 0.0) > 2 * TRAIL_SIGMAS * noise
 
 

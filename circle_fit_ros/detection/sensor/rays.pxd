@@ -17,7 +17,7 @@ cdef class Rays:
 
     cdef void forget(self) noexcept
     cpdef void study(self, Scan scan) except *
-    @cython.locals(first=Py_ssize_t, finest=double)
+    @cython.locals(first=Py_ssize_t, finest=double, steep=bint)
     cdef void count_copies(self, Scan scan) noexcept
     @cython.locals(latest=Py_ssize_t, rays=Py_ssize_t)
     cdef Py_ssize_t count_gaps(self, Scan scan) noexcept

@@ -77,11 +77,11 @@ class Rays:
             if fabs(after - value) < 1.5 * finest:
                 continue
             into, out = value - before, after - value
-            if into * out > 0 and min(fabs(into), fabs(out)) > 3.5 * finest:
-                if fabs(after - before) < CLEAR_JUMP and scan.is_return(min(before, after)):
-                    self.steep += 1
-                    if beam - first > 1:
-                        self.copied += 1 if scan.values[first + 1] == value else -1
+            steep = into * out > 0 and min(fabs(into), fabs(out)) > 3.5 * finest
+            if steep and fabs(after - before) < CLEAR_JUMP and scan.is_return(min(before, after)):
+                self.steep += 1
+                if beam - first > 1:
+                    self.copied += 1 if scan.values[first + 1] == value else -1
             first = beam
 
     def count_gaps(self, scan: "Scan") -> int:

@@ -41,4 +41,4 @@ def wiggle(samples: "Samples", first: int, stride: int) -> float:
     w2 = -(t1 - t0) * (t3 - t0) * (t3 - t1)
     w3 = (t1 - t0) * (t2 - t0) * (t2 - t1)
     scale = sqrt(1 / (w0 * w0 + w1 * w1 + w2 * w2 + w3 * w3 + 1e-300))
-    return fabs(w0 * u0 + w1 * u1 + w2 * u2 + w3 * u3) * metres * scale
+    return float(fabs(w0 * u0 + w1 * u1 + w2 * u2 + w3 * u3) * metres * scale)
