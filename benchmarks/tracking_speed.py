@@ -19,7 +19,7 @@ from circle_fit_ros.tracking.tracker import Tracker
 from circle_fit_ros.tracking.viewer import Viewer
 
 RING_SCANS = 30
-PATCH = 100  # landmarks in one place
+PATCH, PATCH_SCANS = 100, 6  # landmarks in one place, and the scans that confirm them
 Scans = list[tuple[list[Sighting], Sweep]]
 
 
@@ -80,9 +80,9 @@ def pipeline_times() -> list[float]:
 def with_landmarks(landmarks: int, pipeline: Pipeline) -> Pipeline:
     """Shows the pipeline that many landmarks, a ring at a time, far from the origin."""
     # Rings of two sizes take turns. The same ring in a new place would be a jump of the frame.
-    scans = [ring_scan(PATCH, 0, radius) for radius in (5.0, 6.0)]
-    for index in range(3 * landmarks // PATCH):
-        patch, stamp = index // 3, START - 500 + index / 10
+    scans = [ring_scan(PATCH, 0, radius) for radius in (3.5, 4.5)]
+    for index in range(PATCH_SCANS * landmarks // PATCH):
+        patch, stamp = index // PATCH_SCANS, START - 500 + index / 10
         place = 100 + 30 * (patch % 25), 100 + 30 * (patch // 25), 0
         pipeline.add_transforms(tf_message("odom", "surveyor", stamp, place))
         pipeline.push(scan_message(scans[patch % 2], stamp, "surveyor"), stamp - START)
