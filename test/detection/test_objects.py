@@ -45,6 +45,31 @@ def test_a_tube_with_a_notch_is_one_circle(depth):
     assert_finds(faced(EMPTY, face), POST, within=0.02)
 
 
+def test_a_notch_speaks_for_a_tube_only_in_its_middle():
+    def probability(place):
+        face = 0.01 * ACROSS**4 + 0.05 * np.exp(-(((ACROSS - place) / 0.25) ** 2))
+        return Detector(Config(min_probability=0)).detect(faced(EMPTY, face))[0].probability
+
+    assert probability(0) > 0.85
+    assert probability(0.45) < 0.5
+
+
+def test_beams_that_pass_beyond_a_cover_count_against_the_circle_behind_it():
+    arc = 2.3 + 0.3 * np.exp(1j * np.linspace(math.pi, 1.5 * math.pi, 40))
+    quarter = [Wall(a.real, a.imag, b.real, b.imag) for a, b in pairwise(arc)]
+    found = [
+        len(circles(scan_of(walls=[*ROOM, *quarter, Wall(1, 0, 1, width)], sensor=PRECISE)))
+        for width in (0.3, 0.012)
+    ]
+    assert found == [1, 0]
+
+
+def test_a_wall_with_a_step_is_no_rough_trunk():
+    walls = [Wall(3, -0.27, 3, 0.12), Wall(3.07, 0.1, 3.07, 0.27)]
+    sensor = replace(THIN, noise=0.004, beams=900, angle_increment=math.radians(0.4))
+    assert len(circles(scan_of(walls=walls, sensor=sensor), min_probability=0.05)) == 0
+
+
 def test_two_thin_poles_with_a_gap_are_not_a_notched_tube():
     scan = scan_of((1.0, -0.035, 0.022), (1.0, 0.035, 0.022), sensor=PRECISE)
     found = circles(scan, min_radius=0.01)
@@ -127,10 +152,10 @@ def test_a_corner_at_the_limit_of_range_is_no_circle():
 def test_a_ripple_in_a_wall_is_less_of_a_post_than_the_same_face_standing_clear():
     face, wall = 0.012 * ACROSS**2, scan_of(walls=panel(1.045, 0, 3, math.pi / 2), sensor=PRECISE)
     clear, ripple = (
-        max(c.probability for c in Detector(Config(min_probability=0)).detect(faced(scan, face)))
+        max((each.probability for each in Detector().detect(faced(scan, face))), default=0)
         for scan in (EMPTY, wall)
     )
-    assert ripple < clear - 0.03
+    assert clear > 0.5 > ripple
 
 
 @pytest.mark.parametrize("name", ["hokuyo", "rplidar"])

@@ -9,7 +9,7 @@ from circle_fit_ros.detection.sensor.model cimport SensorModel
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 from circle_fit_ros.geometry.hyper cimport HyperFit
 
-cdef double CONVERGED
+cdef double CONVERGED, ROUGHEST
 cdef Py_ssize_t MAX_STEPS
 
 cdef class Circle(Model):
@@ -29,6 +29,7 @@ cdef class Circle(Model):
     @cython.locals(small=bint)
     cdef bint advance(self, Gaussian goal, double largest) noexcept
     cdef void weigh_rough(self, Segment segment) noexcept
+    cdef double roundness(self, Segment segment) noexcept
     cdef bint is_true(self) noexcept
     cdef void combine(self) noexcept
     cpdef void polish(self, Segment segment, SensorModel sensor) except *

@@ -38,6 +38,8 @@ else:
 # A step shorter than this many sigmas is the last.
 CONVERGED = 0.7
 MAX_STEPS = 4
+# A round face seldom departs from its circle by more than this many times the usual relief.
+ROUGHEST = 1.3
 
 
 class Circle(Model):
@@ -86,6 +88,22 @@ class Circle(Model):
         add_ovalness(self.rough, 1e9)
         shape = rough_surface(profile, misfit, 3, usual_relief(radius))
         self.rough_evidence = (1 - TRUE_SHARE) * shape * ends
+        if self.rough_evidence > 10 * self.true_evidence:
+            self.rough_evidence *= self.roundness(segment)
+
+    def roundness(self, segment: "Segment") -> float:
+        """The chance that a face as far from the rough circle as this one is still a round thing's.
+
+        Student's tails alone would let a wall with a step pass for a very rough trunk.
+        """
+        ruler, circle = self.hyper, self.rough
+        ruler.x, ruler.y, ruler.radius = circle.x, circle.y, circle.radius
+        ruler.measure(segment.samples.points, segment.start, segment.stop)
+        excess = (
+            max(ruler.rmse**2 - segment.noise**2, 0.0)
+            / (ROUGHEST * usual_relief(circle.radius)) ** 2
+        )
+        return 1 / (1 + excess * excess * excess)
 
     def begin(self, segment: "Segment", largest: float) -> bool:
         """Start from the Hyper fit, or from the outline where noise has led Hyper astray."""

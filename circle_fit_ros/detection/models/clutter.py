@@ -20,7 +20,7 @@ else:
     )
 
 # How common clutter is beside circles, for each radian of direction.
-CLUTTERS = 2.5
+CLUTTERS = 1.9
 # Its ends lie behind its middle by about this share of its half-width, give or take as much.
 CLUTTER_BEND = 0.31
 

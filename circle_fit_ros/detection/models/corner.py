@@ -35,7 +35,7 @@ else:
     from cython.cimports.libc.math import fabs, pi, sqrt
 
 # How common corners are beside circles, for each radian of direction.
-CORNERS = 25.0
+CORNERS = 20.0
 # The share of corners that are not right angles, and how true the rest are (rad).
 ODD_ANGLED, SQUARENESS = 0.16, 0.05
 

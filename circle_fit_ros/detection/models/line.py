@@ -27,7 +27,7 @@ else:
     )
 
 # How common flat faces are beside circles, for each radian of direction.
-LINES = 46.0
+LINES = 37.0
 
 
 class Line(Model):

@@ -4,7 +4,7 @@ from circle_fit_ros.detection.segments.ends cimport End
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
-cdef double MISREAD_SHARE, FADED_SHARE, CONTACT_LENGTH, PIERCING_ODDS
+cdef double FADED_SHARE, CONTACT_LENGTH, PIERCING_ODDS
 
 cdef double cover(Segment segment, End end, double tangent) noexcept
 cdef double overhang(End end, Gaussian circle) noexcept

@@ -17,8 +17,6 @@ else:
     from cython.cimports.circle_fit_ros.geometry.rays import passes_through
     from cython.cimports.libc.math import fabs, sqrt
 
-# The share of edges that are misread by a beam or so, through a dropout or a mixed return.
-MISREAD_SHARE = 0.04
 # The share of edges before no return whose grazing beams were lost.
 FADED_SHARE = 0.17
 # A round thing that runs into another does so anywhere along about this length (m).
@@ -64,23 +62,22 @@ class Silhouette:
         gap, surprise = end.gap * distance, end.reach * distance - overhang(end, belief)
         variance = belief.variance_along(end.outward_x, end.outward_y, 1)
         variance += end.edge_variance() * distance * distance + relief * relief
-        fades = end.kind == SILENT or end.kind == DIM
-        share = FADED_SHARE if fades else MISREAD_SHARE
-        if surprise > 0 and not (fades or end.could_mix()):
-            share /= 20  # a return at the object's own range can then hardly be from beside it
-        lost = OUT_OF_ROUND * near.radius if fades else 0.0
-        blurred_variance = variance + (gap + lost) ** 2
-        sharp = end.openness * gap * (1 - share) * normal_density(surprise, variance)
-        blurred = end.openness * gap * share * normal_density(surprise + lost, blurred_variance)
+        sharp = end.openness * gap * normal_density(surprise, variance)
+        faded, lost = 0.0, OUT_OF_ROUND * near.radius
+        faded_variance = variance + (gap + lost) ** 2
+        if end.kind == SILENT or end.kind == DIM:
+            sharp *= 1 - FADED_SHARE
+            faded = (
+                end.openness * gap * FADED_SHARE * normal_density(surprise + lost, faded_variance)
+            )
         hidden = end.hidden if surprise < 0 else 0.0
-        if hidden <= sharp + blurred:
-            self.sharp = sharp > blurred
-            self.overrun = surprise < -3 * sqrt(blurred_variance)
+        if hidden <= sharp + faded:
+            self.sharp, self.overrun = sharp >= faded, surprise < -3 * sqrt(variance + gap * gap)
             if self.sharp:
                 belief.observe(end.outward_x, end.outward_y, 1, surprise, variance)
             else:
-                belief.observe(end.outward_x, end.outward_y, 1, surprise + lost, blurred_variance)
-        return sharp + blurred + hidden
+                belief.observe(end.outward_x, end.outward_y, 1, surprise + lost, faded_variance)
+        return sharp + faded + hidden
 
 
 def piercing_odds(segment: "Segment", end: "End", circle: "Gaussian") -> float:
@@ -89,7 +86,7 @@ def piercing_odds(segment: "Segment", end: "End", circle: "Gaussian") -> float:
     spacing = segment.distance * samples.spacing
     # Looking only a few segments' lengths aside keeps the time linear.
     for _ in range(4 * segment.count):
-        if index < 0 or segment.start <= index < segment.stop or odds > 1e6:
+        if index < 0 or segment.start <= index < segment.stop or odds > 1e15:
             break
         cos, sin = samples.directions[index, 0], samples.directions[index, 1]
         along, aside = cos * circle.x + sin * circle.y, cos * circle.y - sin * circle.x

@@ -16,13 +16,13 @@ else:
     from cython.cimports.libc.math import fabs, sqrt
 
 # How common legs and the like, and glossy tubes, are beside true circles.
-POSTS, TUBES = 19.0, 0.47
+POSTS, TUBES = 16.0, 0.45
 # Glare and cloth seldom hide the shape of a larger radius than this (m).
 LARGEST_POST = 0.094
 # Their bend times their radius is about this, give or take as much. A true circle's is 0.7.
 POST_BEND = 0.23
 # The slope by which cloth is turned from the sensor. A tube's is half of it.
-TILT = 0.25
+TILT = 0.26
 # The RMS depth of glare's notch, as a share of the radius.
 NOTCH = 0.13
 

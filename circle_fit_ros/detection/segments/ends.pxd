@@ -4,7 +4,7 @@ from circle_fit_ros.detection.segments.samples cimport Samples
 from circle_fit_ros.detection.sensor.model cimport SensorModel
 
 cdef Py_ssize_t BLOCKED, BEHIND, MIXED, SILENT, DIM, TOUCHING
-cdef double LOST_AT_EDGE, RANGE_CUT, MASK_EDGES
+cdef double LOST_AT_EDGE, RANGE_CUT, MASK_EDGES, MASK_WIDTH
 
 @cython.final
 cdef class End:

@@ -22,7 +22,8 @@ LOST_AT_EDGE = 0.069
 # The chance that a surface at the limit of range falls silent between two beams.
 RANGE_CUT = 0.15
 # How many masked sectors begin in a radian.
-MASK_EDGES = 0.37
+# A silence under this width (rad) is half as often one.
+MASK_EDGES, MASK_WIDTH = 0.76, 0.12
 
 
 class End:
@@ -62,8 +63,8 @@ class End:
         self.kind = self.classify(samples, noise, faded)
         self.openness, self.hidden, self.beyond = 1.0, 0.0, here
         if self.kind == SILENT or self.kind == DIM:
+            self.hidden = MASK_EDGES * samples.spacing * (1.0 if self.gap > MASK_WIDTH else 0.5)
             self.gap, self.beyond = samples.spacing, 1e9
-            self.hidden = MASK_EDGES * self.gap
             if here + 3 * noise + 2 * here * self.gap > samples.scan.limit:
                 self.hidden = RANGE_CUT
             if self.kind == SILENT:
