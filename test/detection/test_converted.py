@@ -24,6 +24,10 @@ def test_converted_scans(kind):
     assert error <= (0.025 if kind == WIDENED else 0.01)
 
 
+def test_the_covariance_allows_for_bins_that_the_nearest_ray_wins():
+    assert score(converted_scans(WIDENED, 41, 50)).radius_inside_95 >= 0.95
+
+
 def test_a_return_written_over_a_degree_does_not_widen_a_pole():
     fine = replace(IDEAL, beams=1600, angle_increment=np.pi / 800, noise=0.005)
     scan = conversions.copied_forward(scan_of((2, 0.5, 0.1), walls=[], sensor=fine))

@@ -7,9 +7,9 @@ from benchmarks import accuracy_learning as learning
 from benchmarks import accuracy_objects as objects
 from benchmarks import accuracy_probability as probability
 from circle_fit_ros import Detector
-from circle_fit_ros.simulation import REAL_SENSORS, SENSORS
+from circle_fit_ros.simulation import REAL_SENSORS, SENSORS, Scene, things
 
-from .scenes import IDEAL, scan_of
+from .scenes import IDEAL, ROOM, scan_of
 
 SEED, SCENES = 31, 60
 
@@ -49,3 +49,11 @@ def test_learning_does_no_harm(stretch):
     after = learning.aftermath(stretch, SEED, 40)
     assert abs(after.bias) <= 0.003
     assert after.recall >= 0.95
+
+
+def test_ovals_of_many_sizes_that_all_face_one_way_teach_little():
+    detector, rng = Detector(), np.random.default_rng(0)
+    for radius in rng.uniform(0.1, 0.3, 150):
+        oval = things.trunk(np.random.default_rng(1), 1.5, 0, radius, 1.06, bark=0)
+        detector.detect(SENSORS["hokuyo"].scan(Scene(walls=ROOM) + oval, rng))
+    assert detector.sensor.footprint.swelling == pytest.approx(0.0006, abs=0.0008)

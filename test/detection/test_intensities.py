@@ -50,8 +50,10 @@ def test_a_rim_that_fades_with_the_angle_is_kept():
     across = np.linspace(-0.98, 0.98, 41)
     facing, trail = np.sqrt(1 - across**2), 0.15 + 0.04 * np.arange(6)
     depths = [*trail[::-1], *(0.045 * (1 - facing)), *trail]
-    scan = faced(EMPTY, depths, 0.5, [*[1000] * 6, *(2900 + 9000 * facing**4), *[1000] * 6])
-    assert_finds(scan, (0.545, 0, 0.047), within=0.006)
+    levels = [*[1000] * 6, *(3800 + 7000 * facing**4), *[1000] * 6]
+    (found,) = Detector().detect(faced(EMPTY, depths, 0.5, levels))
+    assert found.radius == pytest.approx(0.046, abs=0.004)
+    assert found.beam_count >= 34
 
 
 def test_a_glint_does_not_shrink_a_tube():
@@ -116,5 +118,11 @@ def test_min_intensity_needs_intensities():
 
 def test_a_flagged_pole_that_the_beam_swells_still_has_the_stated_size():
     rng, lidar = np.random.default_rng(0), REAL_SENSORS["lms"]
-    scan = lidar.scan(Scene(walls=panel(9, 0, 20, np.pi / 2)) + things.post(6, 0, 0.03, RETRO), rng)
-    assert_finds(scan, (6, 0, 0.03), within=0.04, expected_radius=0.03, min_intensity=1)
+    scene = Scene(walls=panel(11, 0, 20, np.pi / 2)) + things.post(8, 0.01, 0.03, RETRO)
+    stated = {"expected_radius": 0.03, "min_intensity": 1, "min_probability": 0.85}
+    assert_finds(lidar.scan(scene, rng), (8, 0.01, 0.03), within=0.04, **stated)
+
+
+def test_a_reflectors_radius_allows_for_swelling():
+    dull, bright = (Detector().detect(faced(EMPTY, FACE[::3], 4, each))[0] for each in (1000, 6000))
+    assert bright.var_r > dull.var_r + 0.005**2

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from benchmarks.recordings import read_scans
 from circle_fit_ros import Config, Detector
 from circle_fit_ros.simulation import (
     GLOSSY,
@@ -64,10 +65,10 @@ def test_beams_that_pass_beyond_a_cover_count_against_the_circle_behind_it():
     assert found == [1, 0]
 
 
-def test_a_wall_with_a_step_is_no_rough_trunk():
-    walls = [Wall(3, -0.27, 3, 0.12), Wall(3.07, 0.1, 3.07, 0.27)]
-    sensor = replace(THIN, noise=0.004, beams=900, angle_increment=math.radians(0.4))
-    assert len(circles(scan_of(walls=walls, sensor=sensor), min_probability=0.05)) == 0
+@pytest.mark.usefixtures("recordings")
+def test_a_real_wall_with_a_step_is_no_rough_trunk():
+    detector, scans = Detector(), read_scans("legs.bag")[:600]
+    assert sum(each.radius > 0.2 for scan in scans for each in detector.detect(scan)) <= 20
 
 
 def test_two_thin_poles_with_a_gap_are_not_a_notched_tube():

@@ -86,13 +86,15 @@ def test_a_real_forklifts_two_lidars_feed_one_tracker(recordings, circle_fit, tm
         assert circle_fit(recordings / "two-lidars.bag", *options).status == 0
         return read_rows(tmp_path / "l.csv")
 
-    def detections(rows):
-        return sum(int(row["detections"]) for row in rows)
+    def detections(rows, x, y):
+        (row,) = (r for r in rows if abs(float(r["x"]) - x) + abs(float(r["y"]) - y) < 0.15)
+        return int(row["detections"])
 
     front, back = landmarks("/scan_front"), landmarks("/scan_back")
     both = landmarks("/scan_front", "/scan_back")
     assert len(both) <= len(front) + len(back)
-    assert detections(both) > 0.9 * (detections(front) + detections(back)) > 0
+    for post in (1.95, -0.57), (1.56, -0.77):  # the two reflectors that both lidars see
+        assert detections(both, *post) == detections(front, *post) + detections(back, *post)
 
 
 @pytest.mark.parametrize("name", ["ros1", "sqlite", "mcap-no-summary"])

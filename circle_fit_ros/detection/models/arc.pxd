@@ -3,8 +3,6 @@ cimport cython
 from circle_fit_ros.detection.segments.segment cimport Segment
 from circle_fit_ros.geometry.gaussian cimport Gaussian
 
-cdef double EDGE_ROUNDING
-
 cdef double blurred(double squared, double smear) noexcept
 
 @cython.final

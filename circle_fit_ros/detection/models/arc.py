@@ -16,10 +16,6 @@ else:
     from cython.cimports.circle_fit_ros.geometry.gaussian import ROOT_TAU
     from cython.cimports.libc.math import sqrt
 
-# Range against bearing is vertical at a circle's edge. Over this share of the edge's own
-# uncertainty it is rounded off, as averaging over that uncertainty would do.
-EDGE_ROUNDING = 0.3
-
 
 def blurred(squared: float, smear: float) -> float:
     """A squared half-chord, averaged over the part of a beam that hits, to within 6%.
@@ -44,8 +40,8 @@ class Arc:
         """Take one Gauss-Newton step from the circle `near`."""
         samples, profile, circle = segment.samples, segment.profile, self.circle
         x, y, radius, noise = near.x, near.y, near.radius, segment.noise
-        spacing = segment.distance * samples.spacing
-        grazing = EDGE_ROUNDING * radius * min(spacing, noise) + noise * noise / 2
+        # Range against bearing is vertical at a circle's edge. Within the noise it is rounded off.
+        grazing = noise * (noise + radius / 3) / 2
         xx = xy = xr = yy = yr = rr = pull_x = pull_y = pull_r = misfit = 0.0
         for i in range(start, stop):
             cos, sin = samples.directions[i, 0], samples.directions[i, 1]
