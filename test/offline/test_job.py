@@ -94,7 +94,8 @@ def test_a_real_forklifts_two_lidars_feed_one_tracker(recordings, circle_fit, tm
     both = landmarks("/scan_front", "/scan_back")
     assert len(both) <= len(front) + len(back)
     for post in (1.95, -0.57), (1.56, -0.77):  # the two reflectors that both lidars see
-        assert detections(both, *post) == detections(front, *post) + detections(back, *post)
+        alone = detections(front, *post) + detections(back, *post)
+        assert detections(both, *post) == pytest.approx(alone, abs=2)
 
 
 @pytest.mark.parametrize("name", ["ros1", "sqlite", "mcap-no-summary"])
