@@ -26,7 +26,7 @@ def cloud_message(
     points: ArrayLike,
     stamp: float = START,
     frame: str = "lidar",
-    layout: np.dtype[Any] = PADDED,
+    layout: "np.dtype[Any]" = PADDED,
     rows: int = 1,
     row_padding: int = 0,
     **others: ArrayLike,

@@ -167,6 +167,13 @@ def test_a_small_square_post_gets_a_middling_probability_at_most(name):
     assert np.mean(shares(SENSORS[name], square, 120) > 0.9) <= 0.05
 
 
+def test_the_first_scan_leaves_square_posts_alone_too():
+    def square(rng):
+        return things.square_post(2, 0, 0.15, rng.uniform(0, math.tau)), (2, 0)
+
+    assert np.mean(shares(SENSORS["hokuyo"], square, 120) >= 0.5) <= 0.1
+
+
 def test_a_hexagonal_column_is_no_cylinder():
     corners = 2 + 0.3 * np.exp(1j * (np.arange(7) * math.tau / 6))
     sides = pairwise(corners)

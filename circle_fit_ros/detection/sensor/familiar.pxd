@@ -1,6 +1,6 @@
 cimport cython
 
-cdef double FAMILIAR_ODDS, NEW_SITE, REMEMBERED
+cdef double FAMILIAR_ODDS, NEW_SITE, NEW_SITE_RADIUS, REMEMBERED
 
 @cython.final
 cdef class FamiliarSizes:

@@ -12,8 +12,8 @@ else:
 # Where every scan shows clear circles of one size, another is up to this many times likelier.
 FAMILIAR_ODDS = 17.0
 # A new site is given the benefit of the doubt: this many clear circles a scan, for each metre of
-# radius. That fades as scans come in.
-NEW_SITE = 5.4
+# radius over a size (m) that square posts seldom reach. That fades as scans come in.
+NEW_SITE, NEW_SITE_RADIUS = 5.4, 0.13
 # The number of scans remembered.
 REMEMBERED = 16.0
 
@@ -25,7 +25,9 @@ class FamiliarSizes:
     """
 
     def __init__(self) -> None:
-        circles = NEW_SITE * np.diff(0.01 * 2 ** (np.arange(SIZES + 1) / 8))
+        circles = NEW_SITE * np.diff(
+            np.maximum(0.01 * 2 ** (np.arange(SIZES + 1) / 8), NEW_SITE_RADIUS)
+        )
         self.rates, self.noted = np.c_[circles, np.zeros(SIZES)], np.zeros((SIZES, 2))
         self.scans = 0.0
 
