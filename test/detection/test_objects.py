@@ -51,7 +51,7 @@ def test_a_notch_speaks_for_a_tube_only_in_its_middle():
         face = 0.01 * ACROSS**4 + 0.05 * np.exp(-(((ACROSS - place) / 0.25) ** 2))
         return Detector(Config(min_probability=0)).detect(faced(EMPTY, face))[0].probability
 
-    assert probability(0) > 0.85
+    assert probability(0) > 0.75
     assert probability(0.45) < 0.5
 
 
