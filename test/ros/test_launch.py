@@ -162,6 +162,8 @@ def test_an_output_bag_gives_each_result_once_and_leaves_rviz_open(bag, tmp_path
         shown, circles = stand_in_for_rviz(network), network.listen(CircleArray, "circles")
         launch = network.start(*LAUNCH, file, f"bag:={output}", "rate:=8", "rviz:=true")
         network.wait(shown)
+        if file == "replay.launch.py":
+            network.connect()  # discovery can take seconds, and what is sent before it is lost
         assert len(circles) < 10, "it waits for RViz"
         markers = network.listen(MarkerArray, "circles/markers")
         network.wait(lambda: "close RViz" in launch.log)
