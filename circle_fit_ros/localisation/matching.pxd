@@ -21,7 +21,6 @@ cdef class Explanation:
 cdef class Matcher:
     cdef readonly Posts posts
     cdef readonly Explanation trial, best
-    cdef readonly bint is_ambiguous
     cdef Gate gate
     cdef long long[::1] taken
     cdef long long trials

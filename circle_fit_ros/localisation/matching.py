@@ -69,7 +69,6 @@ class Matcher:
         self.trial, self.best = Explanation(capacity), Explanation(capacity)
         self.taken = np.zeros(posts.count, np.int64)  # the last trial that used each post
         self.trials = 0
-        self.is_ambiguous = False
 
     def associate(self, prior: Belief, spots: list[Spot]) -> int:
         """Gives each spot its post under a known pose, and returns the number matched.
@@ -81,10 +80,10 @@ class Matcher:
         self.extend(spots, len(spots))
         best.become(self.trial, len(spots))
         rival = self.try_seeds(prior, spots)
-        self.is_ambiguous = rival > 0 and best.score < rival + MARGIN
+        is_ambiguous = rival > 0 and best.score < rival + MARGIN
         # A match that hardly changes the pose can do little harm, and needs little proof.
         proof = min(MARGIN, prior.log_volume() - best.belief.log_volume())
-        if self.is_ambiguous or best.score < proof:
+        if is_ambiguous or best.score < proof:
             best.begin(len(spots))
             best.belief.become(prior)
         for index, spot in enumerate(spots):

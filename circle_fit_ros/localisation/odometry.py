@@ -9,7 +9,6 @@ from circle_fit_ros.frames.sweep import Sweep
 from circle_fit_ros.geometry.pose import Pose
 from circle_fit_ros.localisation.motion import Step, planar, yaw_of
 
-IDENTITY = Pose()
 EXTRAPOLATION = SECOND // 10  # odometry that ends this much before a scan still serves it
 VELOCITY_SPAN = SECOND // 20
 LATEST = SECOND // 2  # a scan that is further behind the newest is not used

@@ -10,7 +10,7 @@ cdef double SPEED_BY_SECOND, SPIN_BY_SECOND, STEADY_FOR
 
 @cython.final
 cdef class State:
-    cdef readonly object array, transition, noise
+    cdef readonly object array, transition
     cdef readonly Py_ssize_t size
     cdef double[::1] mean, variances, sigmas
     cdef double[:, ::1] slopes

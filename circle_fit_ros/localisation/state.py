@@ -41,7 +41,7 @@ STEADY_FOR = 300.0  # metres or seconds, over which the steady errors change by 
 
 
 class State:
-    """The filter's `mean`. `move` also sets the step's `transition` matrix and added `noise`."""
+    """The filter's `mean`. `move` also sets the step's `transition` matrix."""
 
     def __init__(self, x: float, y: float, yaw: float) -> None:
         self.size = 0
@@ -52,7 +52,7 @@ class State:
     def resize(self, size: int) -> None:
         self.mean = self.array = np.pad(self.array, (0, size - len(self.array)))
         self.slopes = self.transition = np.eye(size)
-        self.variances = self.noise = np.zeros(size)
+        self.variances = np.zeros(size)
         self.size = size
 
     def lidar(self, step: Step) -> int:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.messages.parts import Lookup, set_time
 
 ARROW, CYLINDER, LINE_STRIP, SPHERE_LIST, TEXT = 0, 3, 4, 7, 9  # visualization_msgs/Marker's types
@@ -42,7 +43,7 @@ class Canvas:
 
     def place(self, stamp: int, frame: str) -> None:
         """Set the header of the markers that follow. tf2 refuses ROS 1's leading slash."""
-        self._delete_all.header = self._header = self._new_header(frame_id=frame.lstrip("/"))
+        self._delete_all.header = self._header = self._new_header(frame_id=frame_name(frame))
         set_time(self._header.stamp, stamp)
 
     def add(self, style: Style, x: float, y: float, z: float) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.messages.circles import CircleBuilder
 from circle_fit_ros.messages.labels import Box
 from circle_fit_ros.messages.landmarks import draw_map
@@ -90,7 +91,7 @@ class Publications:
         if fix.pose is not None:
             self._publish("pose", self._poses.robot(fix.stamp, fix.frame, fix.pose))
         if config.publish_tf and fix.map_to_odom is not None:
-            odom = config.odom_frame.lstrip("/")
+            odom = frame_name(config.odom_frame)
             self._publish("/tf", self._poses.transform(fix.stamp, fix.frame, odom, fix.map_to_odom))
         if self._is_watched("circles/matched"):
             self._publish("circles/matched", self._circles.build(fix.stamp, fix.frame, fix.matched))

@@ -20,6 +20,7 @@ from rosbags.rosbag2 import CompressionMode, StoragePlugin, Writer
 from rosbags.rosbag2.storage_sqlite3 import Sqlite3Writer
 from rosbags.typesys import get_types_from_msg
 
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.messages import Publications, definitions
 from circle_fit_ros.offline import cdr
 from circle_fit_ros.offline.topics import SENSOR_KINDS, Kind, absolute
@@ -90,13 +91,13 @@ class BagWriter:
         if kind in SENSOR_KINDS:
             if (frame := message.header.frame_id).startswith("/"):
                 # A copy, since the pipeline may still hold the message.
-                header = replace(message.header, frame_id=frame.lstrip("/"))
+                header = replace(message.header, frame_id=frame_name(frame))
                 message = replace(message, header=header)
             self._publish(topic, message)
             return
         for link in message.transforms:
-            link.header.frame_id = link.header.frame_id.lstrip("/")
-            link.child_frame_id = link.child_frame_id.lstrip("/")
+            link.header.frame_id = frame_name(link.header.frame_id)
+            link.child_frame_id = frame_name(link.child_frame_id)
         config = self._pipeline.config
         if config.landmark_map and config.publish_tf:
             # A frame can have one parent, so our map-to-odom replaces the recorded one.
@@ -110,7 +111,7 @@ class BagWriter:
     def add(self, result: Result) -> None:
         """Write a result, at the time of the input that completed it."""
         if result.frame.startswith("/"):
-            result = replace(result, frame=result.frame.lstrip("/"))
+            result = replace(result, frame=frame_name(result.frame))
         self._results.add(result, self._pipeline.config)
         if result.tracked:
             self._write("circles/tracked", _CIRCLE_ARRAY, self._tracks.after(result))

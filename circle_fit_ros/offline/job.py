@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from circle_fit_ros.config import PARAMETERS, Config
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.offline.errors import CommandError, Warn
 from circle_fit_ros.offline.parameter_file import Parameters
 from circle_fit_ros.offline.recording import Recording
@@ -44,7 +45,7 @@ def plan(options: argparse.Namespace, open_recording: Callable[[], Recording], w
     if options.topic:
         topics = _asked_topics(recording, options.topic)
     else:
-        topics = _configured_topics(recording, values, files.node, warn)
+        topics = _configured_topics(recording, config, "scan_topics" in values, files.node, warn)
     if options.landmarks and not config.target_frame:
         config = dataclasses.replace(config, target_frame=_fixed_frame(recording, topics, config))
     elif options.landmarks and config.target_frame == config.base_frame:
@@ -83,11 +84,10 @@ def _asked_topics(recording: Recording, asked: list[str]) -> list[str]:
 
 
 def _configured_topics(
-    recording: Recording, values: dict[str, Any], node: str, warn: Warn
+    recording: Recording, config: Config, names_scans: bool, node: str, warn: Warn
 ) -> list[str]:
     """The topics that the node would subscribe to or, if none is named, the only one there is."""
-    config = Config(**values)
-    if not config.cloud_topics and "scan_topics" not in values:
+    if not (config.cloud_topics or names_scans):
         return [recording.only_topic()]
 
     def resolved(topic: str) -> str:
@@ -116,16 +116,16 @@ def _lacks(recording: Recording, topics: list[str]) -> str:
 
 def _fixed_frame(recording: Recording, topics: list[str], config: Config) -> str:
     """odom_frame, if the recording's transforms name it."""
-    wanted = config.odom_frame.lstrip("/")
+    wanted = frame_name(config.odom_frame)
     parents, children, lidar = set(), set(), ""
     with closing(recording.messages(topics, transforms=True)) as messages:
         for _, _, topic, message in messages:
             if topic in topics:
-                lidar = message.header.frame_id.lstrip("/")
+                lidar = frame_name(message.header.frame_id)
                 continue
             for link in message.transforms:
-                parents.add(link.header.frame_id.lstrip("/"))
-                children.add(link.child_frame_id.lstrip("/"))
+                parents.add(frame_name(link.header.frame_id))
+                children.add(frame_name(link.child_frame_id))
             if wanted in parents or wanted in children:
                 return wanted
     roots = ", ".join(sorted(parents - children)[:_FRAMES_SHOWN])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.offline import csv_writer
 from circle_fit_ros.offline.errors import CommandError
 from circle_fit_ros.offline.job import Job
@@ -53,7 +54,7 @@ class Run:
         self._write_rows(csv_writer.DockWriter, path)
 
     def write_landmarks(self, path: Path) -> None:
-        draft, frame = self._reserve(path).draft, self._job.config.target_frame.lstrip("/")
+        draft, frame = self._reserve(path).draft, frame_name(self._job.config.target_frame)
         self._finishers.append(
             lambda: csv_writer.write_inventory(draft, frame, self.summary.inventory or {})
         )

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from math import cos, sin
 from typing import NamedTuple
 
 from circle_fit_ros.config import Config
 from circle_fit_ros.frames.buffer import TransformBuffer
 from circle_fit_ros.frames.sweep import Sweep
-from circle_fit_ros.geometry.pose import Pose
 from circle_fit_ros.localisation.dock import Dock
 from circle_fit_ros.localisation.landmarks import LandmarkMap
 from circle_fit_ros.localisation.localiser import Localiser
 from circle_fit_ros.localisation.map_file import read_map
+from circle_fit_ros.localisation.motion import planar
 from circle_fit_ros.localisation.results import DockPose, Fix
 from circle_fit_ros.pipeline.sensor import Findings
 
@@ -77,6 +76,6 @@ def link_map(fix: Fix | None, odom_frame: str, transforms: TransformBuffer) -> b
     parent, pose = odom_frame, fix.map_to_odom
     if pose is None:
         x, y, yaw, _ = fix.pose
-        parent, pose = fix.child_frame, Pose(x, y, 0, 0, 0, sin(yaw / 2), cos(yaw / 2))
+        parent, pose = fix.child_frame, planar(x, y, yaw)
     transforms.add(parent, OWN_MAP, 0, pose.inverse(), True)
     return True

@@ -9,6 +9,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
 from circle_fit_ros.config import Config
+from circle_fit_ros.frames.buffer import frame_name
 from circle_fit_ros.pipeline import Pipeline, Result, SensorHealth, Skip
 from circle_fit_ros.ros.inputs import LOST_IN_TRANSIT, QUEUE_FULL, SCANS, Feed, Inputs
 from circle_fit_ros.ros.log import FIRST_RESULT, PAUSED, Log
@@ -112,7 +113,7 @@ class Diagnostics:
         """Name, once, the fixed frame in which RViz can show the most."""
         if not self._announced:
             self._announced = True
-            self._log.info(FIRST_RESULT.format(sensor=sensor, fixed=fixed.lstrip("/")))
+            self._log.info(FIRST_RESULT.format(sensor=sensor, fixed=frame_name(fixed)))
 
     def report(self) -> None:
         """Publish the period that ends now."""
